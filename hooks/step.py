@@ -1,0 +1,9 @@
+"""The agent's tool calls have finished: checkpoint if one is due."""
+
+import os
+import sys
+
+sys.path.insert(0, os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "src"))
+from baton.lifecycle.boundary import main
+
+main("step")

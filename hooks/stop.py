@@ -1,0 +1,9 @@
+"""The agent's turn ended: normally, by an error or by an interrupt."""
+
+import os
+import sys
+
+sys.path.insert(0, os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "src"))
+from baton.lifecycle.boundary import main
+
+main("stop")

@@ -1,0 +1,9 @@
+"""A subagent ended: return its result and edits to the task."""
+
+import os
+import sys
+
+sys.path.insert(0, os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "src"))
+from baton.lifecycle.boundary import main
+
+main("subagent_stop")

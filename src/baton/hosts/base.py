@@ -1,0 +1,126 @@
+"""What the rest of Baton asks of a host. On the per-step path: nothing heavy is imported."""
+
+from __future__ import annotations
+
+from baton.hosts.entries import Entry
+from baton.record import Json, Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from baton.hosts.program import Program
+
+
+class Event(Record):
+    """One hook call. `kind` is the name of a script in `hooks/`, which a host may refine."""
+
+    kind: str
+    session: str
+    transcript: str = ""
+    cwd: str = ""
+    # session_start: new, resume, clear, compact or fork. stop: normal, limit, error or interrupted.
+    cause: str = ""
+    # The prompt, a slash command's arguments, the agent's last message or a compaction's summary.
+    text: str = ""
+    command: str = ""  # pre_tool: the shell command. slash_command: the verb
+    paths: list[str] = []  # pre_tool: what an edit tool would change, less the host's own plan files
+    call: str = ""  # the host's id of this call, or of the step's last one
+    agent: str = ""  # set inside a subagent, and when one starts or stops
+    agent_transcript: str = ""
+    model: str = ""
+    window: int = 0
+    attended: bool = True
+    listens: bool = False  # whether context in the reply reaches the model
+    shows: bool = True  # whether a notice in the reply reaches the user
+    background: list[str] | None = None  # the ids of all that still runs, where the host lists them
+    entries: list[Entry] = []  # facts that the payload has and the transcript lacks
+
+
+class Reply(Record):
+    context: str = ""  # for the model; at pre_compact, for the summariser
+    notice: str = ""  # one line for the user
+    deny: str = ""  # pre_tool: hold the call back, for this reason
+    # pre_tool: Baton did the call's work; run a fixed `echo` in its place and give the model this.
+    # slash_command: show the user this, and do not call the model.
+    answer: str = ""
+
+
+class Reader:
+    """Turns one transcript's rows into entries, in order.
+
+    `memory` is plain JSON that is stored with the offset, so a later process can go on from there.
+    It must stay small however long the transcript is. Secrets are removed from its strings.
+    """
+
+    def __init__(self, memory: Json, *, subagent: bool = False) -> None:
+        self.memory = memory
+        self.subagent = subagent
+
+    def wants(self, line: bytes) -> bool:
+        """A quick test that spares parsing rows which say nothing."""
+        return True
+
+    def rows(self, document: Json) -> Iterable[Json]:
+        """The rows in one JSON object: itself, unless the host keeps a whole session in one."""
+        return (document,)
+
+    def read(self, row: Json) -> Iterable[Entry]:
+        """The row's entries; none for a kind of row that is not known."""
+        raise NotImplementedError
+
+
+class Host:
+    """One folder under `hosts/` subclasses this and names its instance `HOST`."""
+
+    name: str
+    title: str
+    # Whether a compaction is followed by session_start. If not, Baton finds it in the transcript.
+    announces_compaction = True
+    # Whether `step` fires once per batch of calls. If not, it fires once per call.
+    batches_steps = True
+    # A transcript line with none of these gives `gauge` nothing.
+    gauge_marks: tuple[bytes, ...] = ()
+
+    def event(self, hook: str, payload: Json) -> Event | None:
+        """The payload in neutral terms; None if it calls for nothing."""
+        raise NotImplementedError
+
+    def render(self, event: Event, payload: Json, reply: Reply) -> Json | str | None:
+        """What the hook prints: a JSON object, plain text or nothing. Called for an empty reply too."""
+        raise NotImplementedError
+
+    def gauge(self, row: Json) -> Entry | None:
+        """The `Usage` or `Compacted` in one row, told without a reader's memory."""
+        raise NotImplementedError
+
+    def compacts_at(self, event: Event, model: str, window: int) -> int:
+        """The context size at which this host really compacts; 0 if that is not known."""
+        raise NotImplementedError
+
+    def recognises(self, row: Json) -> bool:
+        """Whether this JSON object, from the start of a file, marks the file as this host's transcript."""
+        raise NotImplementedError
+
+    def reader(self, memory: Json, *, subagent: bool = False) -> Reader:
+        raise NotImplementedError
+
+    def subagent_transcripts(self, transcript: str) -> list[str]:
+        """The files that hold this session's subagents, where they can be told from its own."""
+        return []
+
+    def process(self, event: Event) -> str:
+        """A token for the terminal that this session runs in. A newer session with the same token
+        has replaced it, as after `/clear`."""
+        from baton.hosts import processes
+
+        return processes.token(processes.first_ancestor_beyond_shells())
+
+    def is_alive(self, session: str, process: str) -> bool | None:
+        """Whether the session still runs; None if that cannot be told."""
+        from baton.hosts import processes
+
+        return processes.is_running(process)
+
+    def program(self) -> Program:
+        raise NotImplementedError

@@ -1,0 +1,125 @@
+"""What a transcript says, in terms that are the same for every host.
+
+Text is as the host recorded it, secrets included: `observe` cleans it before anything is stored.
+"""
+
+from __future__ import annotations
+
+from baton.record import Record
+
+
+class Entry(Record):
+    pass
+
+
+class Words(Entry):
+    """Something that the user typed or picked. Never text that the host or a hook made."""
+
+    text: str
+    kind: str = "prompt"  # or mid_turn, rejection, slash_args, answer, choice
+    about: str = ""  # the question answered, or the slash command's name
+    pasted: list[str] = []  # the parts of `text` that the host marked as pasted
+    ref: str = ""  # the host's id for the row, where a rewind can name it
+
+
+class Rewound(Entry):
+    """The user went back, abandoning these words."""
+
+    refs: list[str]
+
+
+class Said(Entry):
+    """Text that the agent addressed to the user."""
+
+    text: str
+
+
+class Started(Entry):
+    """A tool call began. Until a `Finished` or `Ran` names it, its outcome is unknown."""
+
+    call: str
+    tool: str
+    subject: str = ""  # the shell command, the file's path or a description
+    shell: bool = False
+
+
+class Finished(Entry):
+    """A call ended with nothing more to report. Also sent for one that was denied and never ran."""
+
+    call: str
+    known: bool = True  # false if it was cut off while it ran
+
+
+class Ran(Entry):
+    """A shell command ended. For a command that ran in the background, this comes when it does end."""
+
+    call: str
+    command: str
+    output: str = ""
+    exit_code: int | None = None  # of the whole command line; None where the host does not tell
+    cwd: str = ""  # where it started, if not in the session's current folder
+
+
+class Edited(Entry):
+    """An edit tool changed, made or deleted a file. The host's own plan and memory files are left out."""
+
+    path: str
+
+
+class Opened(Entry):
+    """A reading tool showed the agent a file."""
+
+    path: str
+
+
+class Todos(Entry):
+    """The agent's whole to-do list as it now stands: what is not yet completed, in order."""
+
+    open: list[str]
+
+
+class Plan(Entry):
+    """A plan that the user approved."""
+
+    text: str
+    path: str = ""
+
+
+class Delegated(Entry):
+    """A subagent's result."""
+
+    agent: str
+    text: str
+    description: str = ""
+
+
+class Background(Entry):
+    """Work that goes on beside the conversation began or ended."""
+
+    id: str
+    running: bool
+    description: str = ""
+
+
+class Usage(Entry):
+    """The main conversation's size after a response. A zero means that the row does not tell."""
+
+    tokens: int = 0
+    model: str = ""
+    window: int = 0  # as the host advertises it
+    quota: float = 0.0  # the share of the plan's limit that is used, 0 to 1
+
+
+class Compacted(Entry):
+    tokens_before: int = 0  # given only where the host chose the moment
+
+
+class TurnEnded(Entry):
+    how: str = "normal"  # or limit, error, interrupted
+
+
+class Place(Entry):
+    """The session's current folder or branch changed."""
+
+    cwd: str
+    branch: str = ""

@@ -1,0 +1,71 @@
+"""A host as a program to set up, examine and run. Only the `baton` command uses this."""
+
+from __future__ import annotations
+
+import shutil
+import subprocess
+from pathlib import Path
+
+from baton.errors import BatonError
+from baton.record import Record
+
+
+class Installation(Record):
+    """How Baton stands in one host."""
+
+    version: str
+    # Why its hooks will not fire (disabled, not trusted), and the user's mend. Empty if they will.
+    obstacle: str = ""
+    mend: str = ""
+
+
+class Outcome(Record):
+    """How a headless run ended."""
+
+    how: str  # normal, limit or error
+    message: str = ""  # the final reply, or the host's error
+
+
+class Program:
+    binary: str
+
+    def find(self) -> str | None:
+        return shutil.which(self.binary)
+
+    def call(self, *args: str, env: dict[str, str] | None = None) -> str:
+        """The output of one of the host's own subcommands."""
+        command = [self.find() or self.binary, *args]
+        typed = " ".join([self.binary, *args])
+        try:
+            done = subprocess.run(
+                command,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=120,
+                env=env,
+            )
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise BatonError(f"`{typed}` did not run: {error}. Check that {self.binary} works.") from error
+        if done.returncode:
+            raise BatonError(f"`{typed}` failed: {(done.stderr or done.stdout).strip()}")
+        return done.stdout
+
+    def install(self, bundle: Path) -> None:
+        """Install or update Baton from `bundle`, a lasting copy of the plugin that is this host's alone."""
+        raise NotImplementedError
+
+    def uninstall(self) -> None:
+        raise NotImplementedError
+
+    def installation(self) -> Installation | None:
+        """None if the host has no Baton."""
+        raise NotImplementedError
+
+    def headless(self, prompt: str, *, allow: str) -> list[str]:
+        """The arguments for one unattended run. `allow` is "" (the user's own settings), "edits" or "all"."""
+        raise NotImplementedError
+
+    def outcome(self, exit_code: int, stdout: str, stderr: str) -> Outcome:
+        raise NotImplementedError

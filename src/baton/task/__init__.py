@@ -1,0 +1,1 @@
+"""A task's items, revisions and ownership: rules with no input or output."""
