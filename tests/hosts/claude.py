@@ -25,6 +25,8 @@ from tests.hosts.steps import (
 __all__ = ["call", "edit", "killed_during", "read", "say", "shell", "together", "usage_limit", "write"]
 
 KEY = "sk-ant-made-up-key-for-the-mock-server"
+# Claude Code overwrites CLAUDE_CODE_SESSION_ATTENDED, but counts its editor extension as attended.
+ATTENDED = {"CLAUDE_CODE_ENTRYPOINT": "claude-vscode"}
 # Settings for `configure`. Sandboxed commands need no approval, which would hide a permission prompt.
 SANDBOX = {"sandbox": {"enabled": True, "failIfUnavailable": True, "autoAllowBashIfSandboxed": False}}
 
@@ -199,12 +201,12 @@ class Claude(Host):
     def transcript_path(self, session_id):
         return next(self.folder.glob(f"projects/*/{session_id}.jsonl"), None)
 
-    def _launch(self, mock, prompt, *, args, env, cwd, resume=None, mode=None):
+    def _launch(self, mock, prompt, *, args, env, cwd, resume=None, mode=None, attended=False):
         """`prompt` may be a list. With no permission `mode`, shell and file tools are approved."""
         command = ["claude", "-p", "--verbose", "--input-format=stream-json", "--output-format=stream-json"]
         command += [*_permissions(mode), *(["--resume", resume] if resume else []), *args]
         prompts = [prompt] if isinstance(prompt, str) else prompt
-        env = {"ANTHROPIC_BASE_URL": mock.url, **env}
+        env = {"ANTHROPIC_BASE_URL": mock.url, **(ATTENDED if attended else {}), **env}
         return Conversation(self, mock, command, prompts=prompts, env=env, cwd=cwd)
 
     def screen(self, script=(), *, agents=None, summary=SUMMARY, mode=None, args=(), env=None, cwd=None):

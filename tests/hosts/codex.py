@@ -50,6 +50,15 @@ def patch(body, **options):
     return tool("apply_patch", f"*** Begin Patch\n{body}*** End Patch\n", **options)
 
 
+def subagent(prompt, **options):
+    """Follow it with `wait_for_subagent()`. Its replies come from `agents={words in the prompt: script}`."""
+    return call("collaboration.spawn_agent", {"task_name": "scripted", "message": prompt}, **options)
+
+
+def wait_for_subagent(**options):
+    return call("collaboration.wait_agent", {}, **options)
+
+
 def quota(percent):
     """For `headers=`: how much of the plan's limit is used."""
     return {"x-codex-primary-used-percent": str(percent), "x-codex-primary-window-minutes": "300"}
@@ -63,11 +72,15 @@ def _marked(sign, text):
     return "".join(f"{sign}{line}\n" for line in text.splitlines())
 
 
+def _part_text(part):
+    return part.get("text") or part.get("encrypted_content", "")  # a subagent's prompt travels as the latter
+
+
 def _message(item):
     if item.get("type", "").endswith("_call"):
         return True, f"[call {item['name']}] {item.get('input') or item.get('arguments')}"
     parts = item.get("content") or item.get("output") or []
-    text = parts if isinstance(parts, str) else "\n".join(part.get("text", "") for part in parts)
+    text = parts if isinstance(parts, str) else "\n".join(map(_part_text, parts))
     return item.get("role") == "assistant", f"[result] {text}" if "output" in item else text
 
 
