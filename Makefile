@@ -1,0 +1,30 @@
+BIN := .venv/bin
+HOSTS := tests/hosts/npm
+# The first Python that is new enough, unless you name one: make test PYTHON=...
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
+
+.PHONY: test lint demo
+
+test: lint $(HOSTS)/node_modules/.installed
+	$(BIN)/pytest -n 2
+
+lint: .venv/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+demo:
+	python3 docs/demo.py
+
+$(BIN)/pip:
+	$(or $(PYTHON),$(error Python 3.11 or newer is needed; name one with PYTHON=...)) -m venv --clear .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet -e ".[dev]"
+	touch $@
+
+$(HOSTS)/node_modules/.installed: $(HOSTS)/package.json $(HOSTS)/package-lock.json
+	cd $(HOSTS) && npm ci --no-audit --no-fund
+	touch $@
