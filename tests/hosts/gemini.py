@@ -16,6 +16,9 @@ SETTINGS = {
     # Naming a model turns off the router, which makes a request of its own for each prompt.
     "model": {"name": "gemini-2.5-pro"},
 }
+# Settings for `configure`. A resumed session is measured by its text, not by `tokens=`: with these, one
+# of about 2,000 tokens is compressed at its next prompt.
+EARLY_COMPRESSION = {"model": {"compressionThreshold": 0.002}}
 
 
 def fail(status, kind, message, details=()):
