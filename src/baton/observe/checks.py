@@ -1,11 +1,18 @@
-"""Whether a command line ran a test, lint, type check or build, and with what result."""
+"""Whether a command line ran a test, lint, type check or build, and with what result.
+
+A run's own exit code decides where the line lets it be known (`exits`). Otherwise the runner's summary does
+(`summaries`), and it proves a pass only if no pipe can have hidden a failure (`views`).
+"""
 
 from __future__ import annotations
 
+from baton.observe.runners import run_name, runner_of
 from baton.observe.shell import flatten, read_line
 from baton.observe.syntax import Command
-from baton.observe.wrappers import program_name
 from baton.record import Record
+
+_TEMPORARY = ("/tmp/", "/private/tmp/", "/var/folders/")
+_MAX_COMMANDS = 300
 
 
 class Verdict(Record):
@@ -16,22 +23,45 @@ class Verdict(Record):
 
 
 def is_check(command: str) -> bool:
-    return any(map(_is_runner, flatten(read_line(command))))
+    return any(map(runner_of, flatten(read_line(command))))
 
 
-def judge(command: str, output: str, exit_code: int | None) -> Verdict | None:
-    commands = flatten(read_line(command))
-    runners = [each for each in commands if _is_runner(each)]
+def judge(command: str, output: str, exit_code: int | None, folder: str = "") -> Verdict | None:
+    """`exit_code` is that of the whole line. A `cd` into or below `folder` is named relative to it."""
+    commands = read_line(command)
+    flat = flatten(commands)
+    runners = {each: runner for each in flat if (runner := runner_of(each))}
     if not runners:
         return None
-    result = "failed" if "FAIL" in output else "unknown"
-    if len(commands) == 1 and exit_code is not None:
-        result = "failed" if exit_code else "passed"
-    return Verdict(result, {" ".join(each.argv): result for each in runners})
+    from baton.observe.results import Trial, worst
+
+    names = {each: _prefix(each, folder) + run_name(each, runner) for each, runner in runners.items()}
+    verdict = Verdict(wrote_after=_writes_after(flat, list(runners)[-1]))
+    if len(flat) > _MAX_COMMANDS:
+        verdict.runs = dict.fromkeys(list(names.values())[:_MAX_COMMANDS], "unknown")
+        return verdict
+    trial = Trial(commands, runners, output, exit_code)
+    for run in trial.runs:
+        name = names[run.command]
+        verdict.runs[name] = worst([run.result, verdict.runs.get(name, run.result)])
+    verdict.result = worst(list(verdict.runs.values()))
+    verdict.detail = trial.detail(verdict.result)
+    return verdict
 
 
-def _is_runner(command: Command) -> bool:
-    name = program_name(command.program)
-    if name in ("go", "cargo", "npm", "make"):
-        return command.argv[1:2] == ["test"]
-    return name in ("pytest", "unittest", "mypy", "jest", "vitest", "tsc", "eslint")
+def _prefix(command: Command, folder: str) -> str:
+    inside = f"{command.folder}/".removeprefix(folder.rstrip("/") + "/")[:-1] if folder else command.folder
+    return f"cd {inside} && " if inside else ""
+
+
+def _writes_after(flat: list[Command], runner: Command) -> bool:
+    at = flat.index(runner)
+    while flat[at].join == "|" and at + 1 < len(flat):
+        at += 1
+    later = [each for each in flat[at + 1 :] if not each.body]
+    if not later:
+        return False
+    from baton.observe.writes import writes_of
+
+    writes = writes_of(later)
+    return writes.anywhere or any(not path.startswith(_TEMPORARY) for path in writes.paths)

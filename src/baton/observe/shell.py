@@ -14,6 +14,9 @@ _CHANGES_FOLDER = frozenset(("cd", "pushd", "Set-Location"))
 _UNKNOWN_FOLDER = Expanded("$PWD")
 _MAX_FOLDER_LENGTH = 1024
 
+# Several questions are asked about each line, one after the other.
+_last_read: dict[str, list[Command]] = {}
+
 
 class BatonCall(Record):
     args: list[str] = []
@@ -23,8 +26,12 @@ class BatonCall(Record):
 
 def read_line(line: str) -> list[Command]:
     """The line as a tree, in which the script of a `bash -c` is a group like any other."""
-    commands = parse(line)
-    _resolve(commands, "", 0)
+    commands = _last_read.get(line)
+    if commands is None:
+        commands = parse(line)
+        _resolve(commands, "", 0)
+        _last_read.clear()
+        _last_read[line] = commands
     return commands
 
 

@@ -53,6 +53,10 @@ def parse(line: str, depth: int = 0) -> list[Command]:
     return _Reader(line, depth).sequence("")
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def is_assignment(word: str) -> bool:
     name, equals, _ = word.partition("=")
     return bool(equals) and name.isidentifier()
