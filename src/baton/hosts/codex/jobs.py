@@ -1,0 +1,105 @@
+"""Follows each call from its start to its end, through however many polls lie between."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from baton.hosts.codex import patches
+from baton.hosts.codex.fields import digest
+from baton.hosts.codex.results import Result
+from baton.hosts.entries import Background, Edited, Entry, Finished, Ran, Started
+from baton.record import Json
+
+_MAX_JOBS = 64
+_MAX_TEXT = 12_000
+_MAX_PATHS = 200
+_TROUBLE = re.compile(r"error|fail|panic|not ok|\.\w+:\d+:\d+: ", re.IGNORECASE)
+
+# A job's states. Its call is OPEN until it returns. A command that goes on after that is RUNNING,
+# and one that may have ended, or never begun, is UNSURE.
+OPEN, RUNNING, UNSURE = "open", "running", "unsure"
+
+
+def clip(text: str) -> str:
+    if len(text) <= _MAX_TEXT:
+        return text
+    return f"{text[: _MAX_TEXT // 4]}\n…\n{text[-_MAX_TEXT * 2 // 3 :]}"
+
+
+class Jobs:
+    """The calls that have not ended, by id, oldest first. `table` is part of a reader's memory."""
+
+    def __init__(self, table: dict[str, Json]) -> None:
+        self.table = table
+
+    def find(self, **wanted: object) -> list[str]:
+        return [call for call, job in self.table.items() if all(job.get(k) == v for k, v in wanted.items())]
+
+    def start(self, call: str, tool: str, subject: str = "", **facts: object) -> Iterator[Entry]:
+        if call in self.table:
+            return
+        if len(self.table) >= _MAX_JOBS:
+            yield from self.give_up(next(iter(self.find(state=UNSURE) or self.table)))
+        self.table[call] = {"state": OPEN, "tool": tool, **facts}
+        yield Started(call, tool, subject, shell="command" in facts)
+
+    def start_command(self, call: str, tool: str, command: str, cwd: str) -> Iterator[Entry]:
+        facts: Json = {"command": clip(command), "typed": digest(command), "cwd": cwd}
+        if patches.BEGIN in command:
+            facts["paths"] = patches.paths(command, cwd)[:_MAX_PATHS]
+        return self.start(call, tool, command, **facts)
+
+    def start_patch(self, call: str, patch: str) -> Iterator[Entry]:
+        paths = patches.paths(patch)[:_MAX_PATHS]
+        return self.start(call, "apply_patch", ", ".join(paths), paths=paths)
+
+    def finish(self, call: str, *, known: bool = True) -> Iterator[Entry]:
+        """Ends a job with nothing to report."""
+        state = self.table.pop(call)["state"]
+        if state == OPEN:
+            yield Finished(call, known)
+        elif state == RUNNING:
+            yield Background(call, running=False)
+
+    def ran(self, call: str, output: str, exit_code: int | None) -> Iterator[Entry]:
+        job = self.table.pop(call)
+        if job["state"] == RUNNING:
+            yield Background(call, running=False)
+        yield Ran(call, job["command"], output, exit_code, job["cwd"])
+
+    def report(self, call: str, result: Result, *, may_run_on: bool = False) -> Iterator[Entry]:
+        """Takes in what the model was told of a command or a patch."""
+        job = self.table[call]
+        if "paths" in job and patches.APPLIED in result.output:
+            yield from map(Edited, job.pop("paths"))
+        output = job.get("output", "") + result.output
+        if "command" not in job or not result.ran:
+            yield from self.finish(call, known=not result.aborted)
+        elif result.exit_code is None and (result.process or may_run_on):
+            job.update(output=clip(output), process=result.process or job.get("process"))
+            yield from self.move(call, RUNNING if result.process else UNSURE)
+        else:
+            yield from self.ran(call, output, result.exit_code)
+
+    def move(self, call: str, state: str) -> Iterator[Entry]:
+        job = self.table[call]
+        before, job["state"] = job["state"], state
+        if before == OPEN:
+            yield Finished(call)
+        if (before == RUNNING) != (state == RUNNING):
+            yield Background(call, state == RUNNING, job["command"] if state == RUNNING else "")
+
+    def give_up(self, call: str) -> Iterator[Entry]:
+        """Ends a job whose end will not be recorded."""
+        job = self.table[call]
+        if "output" not in job:
+            return self.finish(call, known=False)
+        # The output of a command that was still running can show a failure, but never a pass.
+        telling = job["state"] == UNSURE or _TROUBLE.search(job["output"])
+        return self.ran(call, job["output"] if telling else "", None)
+
+    def interrupt(self, call: str) -> Iterator[Entry]:
+        """An interrupted command may live on, and have its end recorded later."""
+        self.table[call]["state"] = UNSURE
+        yield Finished(call, known=False)
