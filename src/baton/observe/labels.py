@@ -29,11 +29,12 @@ _OPEN_KEYS = (
     "hash",
     "gpg",
 )
-_PLACEHOLDER_STARTS = ("$", "<", "{", "%", "[secret]", "your", "xxx", "***", "...", "…", "redacted")
+_PLACEHOLDER_STARTS = ("$", "<", "{", "%", "[secret", "your", "xxx", "***", "...", "…", "redacted")
 _NO_VALUES = frozenset(
     "true false none null nil undefined str string int bool bytes text any optional required secretstr "  # noqa: SIM905
     "varchar yes no on off empty unset missing hidden invalid incorrect wrong expired bearer basic "
-    "password pass token secret value read write inherit include".split()
+    "password pass token secret value read write inherit include "
+    "base64 sha256 argon2 argon2id pbkdf2 oauth2".split()
 )
 _LOOKAHEAD = 60
 
@@ -41,11 +42,12 @@ _VALUE = (
     r"""(?:\\?"(?P<double>[^"\n]+?)\\?"|'(?P<single>[^'\n]+)'|[`“「](?P<ticks>[^`“”「」\n]+)[`”」]"""
     r"""|(?P<bare>(?:(?!\\n|[&;,][\w-]{1,40}=)[!#-&(-_a-~])+))"""
 )
-_ASSIGNED = r"""(?P<assigned>(?:\\?['"]\]?|\*\*)?(?:: str)? {0,20}(?::=|=>|=|:|：)(?![=:])(?:\*\*)? {0,20})"""
+_ASSIGNED = r"""(?:(?:\\?['"]\]?|\*\*)?(?:: str)? {0,20}(?::=|=>|=|:|：)(?![=:])(?:\*\*)? {0,20})"""
 _OWNER = r"(?: (?:for|of|to|on) (?:[\w.@'-]{1,40} ){0,3}?[\w.@'-]{1,40})?"
-_SAID = rf"{_OWNER}(?:(?: (?:is|was|to|as|be)(?: now| set to| just)?:?|:| -)\s{{1,3}}| )"
+_SAID = rf"{_OWNER}(?: (?:is|was|to|as|be)(?: now| set to| just)?:?|:| -)\s{{1,3}}"
 _SAID_IN_CHINESE = r" ?(?:就?是|改?为|改成|设置?[为成]|為|用)?[：:]? ?"
 _AFTER_LABEL = rf"(?:{_ASSIGNED}|{_SAID}|{_SAID_IN_CHINESE}){_VALUE}"
+_BEFORE_LABEL = r"(?<![\w-])([\w-]{16,200})['\"`]? (?:as|is) (?:the|my|our|an?|your) (?:\w{1,20} ){0,2}$"
 
 
 def is_placeholder(value: str) -> bool:
@@ -68,8 +70,21 @@ def labelled_secrets(text: str, lowered: str) -> list[tuple[int, int]]:
                     text, end, before + text[at:end], _strength(label, strength, before)
                 )
                 spans += span
+            if strength != PASSWORD and any(link in before for link in (" as ", " is ")):
+                spans += _secret_before(text, at, _strength(label, strength, before))
             at = haystack.find(label, end)
     return spans
+
+
+def _secret_before(text: str, at: int, strength: str | None) -> list[tuple[int, int]]:
+    """As in "use ... as the API key"."""
+    start = max(at - 2 * _LOOKAHEAD, 0)
+    if strength != TOKEN or not any(len(word) >= 16 for word in text[start:at].split()):
+        return []
+    import re
+
+    hit = re.compile(_BEFORE_LABEL, re.ASCII).search(text, start, at)
+    return [hit.span(1)] if hit and _is_opaque(hit[1], 16) else []
 
 
 def _value_may_follow(label: str, after: str) -> bool:
@@ -99,20 +114,27 @@ def _secret_after(text: str, at: int, label: str, strength: str | None) -> tuple
     start, end = hit.span(hit.lastgroup)
     quoted = hit.lastgroup != "bare"
     name = "".join(label.split()[-1:]).lstrip("'\"`")
-    value = text[start:end] if quoted else text[start:end].rstrip(".,;:)]}>\\")
-    sign = hit["assigned"] or ""
-    is_option = name.startswith("--") and text[at:start].strip("'\"") in (" ", "=")
-    if not quoted and sign == "=" and name.isupper():
-        value = text[start:end].rstrip(";,")
-    ends_line = text[start + len(value) : start + len(value) + 1] in ("", "\n", "\r")
-    # In these forms the value is data, whatever it looks like. In the others it may be code or prose.
-    literal = (quoted and bool(sign)) or is_option or (sign == "=" and (name.isupper() or "?" in name))
-    if strength == PASSWORD:
-        literal |= (quoted and hit.lastgroup != "ticks") or (sign.strip() in (":", "：") and ends_line)
-    found = _is_secret(value, strength, literal) and not (
-        quoted and not sign and start - at < 2 and " " in value
-    )
+    link, value = text[at:start], text[start:end]
+    if not quoted:
+        value = value.rstrip(";," if link == "=" and name.isupper() else ".,;:)]}>\\")
+    elif len(link) == 1:
+        return [], at  # that quote closed the label's own string
+    following = text[start + len(value) : start + len(value) + 1]
+    found = _is_secret(value, strength, _is_literal(name, link, following, strength))
     return [(start, start + len(value))] * found, end if found or not quoted else at
+
+
+def _is_literal(name: str, link: str, following: str, strength: str) -> bool:
+    """Whether the value is data whatever it looks like, as it is not in code or prose."""
+    sign = link.strip(" '\"`\\]*“「")
+    if name.startswith("--") and sign in ("", "="):
+        return True
+    if link == "=" and (name.isupper() or "?" in name):
+        return True
+    if link.endswith(("'", '"', "“", "「")):
+        return strength == PASSWORD or sign.endswith(("=", ":", "=>", "："))
+    stands_alone = following in ("", "\n", "\r", "，", "。")
+    return strength == PASSWORD and stands_alone and (sign == ":" or not sign.isascii())
 
 
 def _is_secret(value: str, strength: str, literal: bool) -> bool:

@@ -103,11 +103,12 @@ def _by_looks(text: str, ascii_text: bytes) -> list[Span]:
 def _is_key(run: str, before: str, after: str) -> bool:
     if before.lower().endswith(_CHECKSUM_LABELS):
         return False
+    is_file = len(after) == 2 and after[0] == "." and after[1].islower()
     if "/" not in run:
-        is_file = len(after) == 2 and after[0] == "." and after[1].islower()
         return has_key_prefix(run) or (not is_file and looks_generated(run))
     # Base64 has slashes too, but neither dashes nor underscores, and it does not continue a host's name.
-    in_path = before.endswith((".", ":", "~")) and (before[-1] == "." or run[0] == "/")
+    names = sum(len(part) >= 3 and part.isalpha() and part.islower() for part in run.split("/"))
+    in_path = is_file or before.endswith(".") or names + run.startswith("/") >= 2
     return len(run) >= 32 and not in_path and "-" not in run and "_" not in run and looks_generated(run)
 
 

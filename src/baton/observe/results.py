@@ -25,7 +25,7 @@ from baton.observe.views import View, views
 UNKNOWN = "unknown"
 
 _MAX_DETAIL_LENGTH = 160
-_TAIL_OF_A_PASS = 8000
+_TAIL_LENGTH = 32_000
 # Timed out, not executable, not found, or ended by a signal from outside.
 _NO_VERDICT_CODES = frozenset((-1, 124, 126, 127, 130, 137, 141, 143))
 _BAD = (FAILED, CULPRIT, ERROR)
@@ -86,7 +86,7 @@ class Trial:
             self.exits.line_ended(exit_code)
         proven = all(self.exits.codes.get(each) == 0 for each in runners)
         # All that is then wanted of the output is the summary at its end.
-        self.text = plain_text(output[-_TAIL_OF_A_PASS:] if proven else output)
+        self.text = plain_text(output[-_TAIL_LENGTH:] if proven else output)
         self.exits.read_echoes(self.text)
         self.flat = flatten(commands)
         self.echoes = {echoed(each) for each in self.flat if each.program == "echo"}
@@ -308,7 +308,7 @@ def _without_duration(summary: str) -> str:
 
 
 def _likeliest_error(text: str) -> str:
-    lines = [" ".join(line.split()) for line in text[-_TAIL_OF_A_PASS:].split("\n")]
+    lines = [" ".join(line.split()) for line in text[-_TAIL_LENGTH:].split("\n")]
     lines = [line for line in lines if line and not line.startswith("Exit code ")]
     errors = (line for line in lines if "error" in line.lower() or "fail" in line.lower())
     return next(errors, lines[-1] if lines else "")

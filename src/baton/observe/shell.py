@@ -12,7 +12,7 @@ SHELLS = frozenset(("sh", "bash", "zsh", "dash", "ksh", "pwsh", "powershell"))
 
 _CHANGES_FOLDER = frozenset(("cd", "pushd", "Set-Location"))
 _UNKNOWN_FOLDER = Expanded("$PWD")
-_MAX_FOLDER_LENGTH = 1024
+_MAX_FOLDER_LENGTH = 400
 
 # Several questions are asked about each line, one after the other.
 _last_read: dict[str, list[Command]] = {}
@@ -49,6 +49,8 @@ def locate(folder: str, path: str) -> str:
     """The path as seen from where the line began."""
     if not folder or path.startswith(("/", "~")) or path[1:2] == ":":
         return path
+    if len(folder) > _MAX_FOLDER_LENGTH:
+        return _UNKNOWN_FOLDER
     joined = posixpath.normpath(f"{folder}/{path}")
     return Expanded(joined) if Expanded in (type(folder), type(path)) else joined
 

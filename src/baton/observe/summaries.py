@@ -172,7 +172,7 @@ _VOICES: dict[str, tuple[str, tuple[tuple[str, str, str], ...]]] = {
         (PASSED, "All checks passed!", r"All checks passed!"),
         (PASSED, " 0 remaining", r"Found \d+ errors? \(\d+ fixed, 0 remaining\)"),
         (FAILED, "Found ", rf"Found {_N} (?:errors?(?:\.$| \(\d+ fixed, {_N} remaining\))|diagnostics?$)"),
-        (FAILED, " fixable with", r"\[\*\] (\d+ fixable) with"),
+        (ERROR, " fixable with", r"\[\*\] (\d+ fixable) with"),
         (ERROR, " --> ", r"--> (\S+\.pyi?:\d+):\d+$"),
     )),
     "coded": (LINT, ((ERROR, ".py:", r"\S+\.py:\d+:\d+: [A-Z]+\d+.*"),)),
