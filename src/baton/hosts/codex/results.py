@@ -17,7 +17,7 @@ _HEADER = re.compile(
 _EXIT = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d{1,10})$", re.MULTILINE)
 _RUNNING = re.compile(r"^Process running with session ID (\d{1,10})$", re.MULTILINE)
 _ABORTED = re.compile(r"(?:Wall time[^\n]*\n)?aborted\b")
-_SANDBOXED = re.compile(r"failed in sandbox\b[^\n]*?(?:with execution error)?:")
+_SANDBOXED = re.compile(r"(?:failed in sandbox|\w+ failed for `).*?exit[ _]code: (-?\d{1,10})", re.DOTALL)
 # A cell shows what its script chose to print. Scripts label these two values in many ways.
 _LABEL = re.compile(r"\W*(exit(?:[ _]?code)?|session(?:[ _]?id)?)\W*?(-?\d{1,10}|undefined|null)\W*", re.I)
 _FIELD = re.compile(r'"(exit_code|session_id)": ?(-?\d{1,10})')
@@ -53,8 +53,8 @@ def of_call(output: object) -> Result:
         )
     if "output" in (document := fastjson.load(shown)):
         return _of_fields({**document, **mapping(document.get("metadata"))})
-    if _SANDBOXED.match(shown):
-        return Result(shown, 1)
+    if stopped := _SANDBOXED.match(shown):
+        return Result(shown, int(stopped[1]))
     return Result(shown, ran=False, aborted=bool(_ABORTED.match(shown)))
 
 

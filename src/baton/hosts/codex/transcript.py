@@ -162,6 +162,8 @@ class Rollout(Reader):
         if self._is_echo(message, form):
             return
         turn = self.memory.get("turn")
+        if turn is None:  # early versions record no turns, so a prompt is what ends the last one
+            yield from self.calls.turn_ended(normally=True)
         self.memory["turn"] = turn and "prompted"
         from_an_agent = self.subagent or (self.memory.get("spawned") and "inherited" not in self.memory)
         if not (from_an_agent or self.memory.get("reviewing")):
