@@ -117,9 +117,10 @@ def _code_spans(text: str) -> dict[int, int]:
 def _is_safe_span(text: str, start: int, end: int, reserved: str) -> bool:
     """Nothing can be escaped in a code span, so only one that needs no escape is kept as code."""
     span = text[start:end]
-    # A bare address can swallow the backtick that touches it, and so expose a tag.
-    exposed = "<" in span and start > 0 and text[start - 1] != " "
-    return not exposed and not any(is_hidden(char) or char in reserved for char in span)
+    # A comment could pass for Baton's own. A bare address can swallow the backtick that touches it.
+    if "<!--" in span or ("<" in span and start > 0 and text[start - 1] != " "):
+        return False
+    return not any(is_hidden(char) or char in reserved for char in span)
 
 
 def _entity(text: str, position: int) -> str:
@@ -131,5 +132,5 @@ def _entity(text: str, position: int) -> str:
 def _character(entity: str) -> str:
     number = entity[2:-1]
     if entity[1] == "#" and number.isdigit() and int(number) < 0x110000:
-        return chr(int(number))
+        return "\ufffd" if 0xD800 <= int(number) <= 0xDFFF else chr(int(number))
     return _NAMED.get(entity, "")

@@ -10,7 +10,7 @@ from baton.record import Json, Record, plain
 from baton.task.handoff import Check, Handoff, Round
 from baton.task.items import Item
 
-__all__ = ["COMMENT_START", "EMPTY", "escape", "render", "stamp"]
+__all__ = ["COMMENT_START", "EMPTY", "comment", "escape", "render", "sections_of", "stamp"]
 
 COMMENT_START = "<!-- baton "
 EMPTY = "-"
@@ -27,12 +27,12 @@ def render(handoff: Handoff, language: str = "en", *, bare: bool = False) -> str
     words = headings(language)
     page = [f"# {words['title']}: {escape(handoff.topic)}"]
     if not bare:
-        page.append(_comment({"format": handoff.format, **_unshown(handoff, *TURN_STATE_LABELS, *_LISTS)}))
-    for key, lines in _sections(handoff, words).items():
+        page.append(comment({"format": handoff.format, **_unshown(handoff, *TURN_STATE_LABELS, *_LISTS)}))
+    for key, lines in sections_of(handoff, words).items():
         if lines and not (bare and key == "closed"):
             page += ["", f"## {words[key]}", ""]
             page += [
-                f"- {text} {_comment(rest)}" if rest and not bare else f"- {text}" for text, rest in lines
+                f"- {text} {comment(rest)}" if rest and not bare else f"- {text}" for text, rest in lines
             ]
     return "\n".join(page) + "\n"
 
@@ -45,7 +45,8 @@ def stamp(seconds: float) -> str:
         return ""
 
 
-def _sections(handoff: Handoff, words: dict[str, str]) -> dict[str, list[Line]]:
+def sections_of(handoff: Handoff, words: dict[str, str]) -> dict[str, list[Line]]:
+    """The lines of each section, already escaped. Other layouts arrange the same lines in their own way."""
     sections: dict[str, list[Line]] = {
         "turn_state": _turn_state(handoff, words),
         **{field: [] for field in FIELD_HEADINGS},
@@ -116,7 +117,8 @@ def _unshown(record: Record, *shown: str) -> Json:
     return rest
 
 
-def _comment(attributes: Json) -> str:
+def comment(attributes: Json) -> str:
+    """The attributes as an HTML comment that no value can end early."""
     import json
 
     data = json.dumps(attributes, separators=(",", ":"))
