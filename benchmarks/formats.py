@@ -15,7 +15,7 @@ from collections import Counter
 from pathlib import Path
 
 from baton.cli.importer import read
-from baton.task.items import Item
+from baton.task.items import FIELDS, Item
 
 # Only the first of several next steps can be `next`.
 ALSO_RIGHT = {"next": {"open"}, "no_go": {"constraint"}}
@@ -69,6 +69,7 @@ def score_file(path: Path, ranges: list[tuple[int, int, str]]) -> Counter[str]:
     texts = [(item.field, letters(item.text)) for item in items_of(path)]
     # A label that only names the field is recorded as a placement, and is not repeated in the item.
     labels = [(each.field, letters(each.heading)) for task in found for each in task.placements]
+    labels += [(field, field.title()) for field in FIELDS]
     wanted = {number: field for first, last, field in ranges for number in range(first, last + 1)}
     counts: Counter[str] = Counter()
     for number, parts in content_lines(found[0].source_text).items():

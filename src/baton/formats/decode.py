@@ -29,7 +29,8 @@ def _text(data: bytes) -> str | None:
         if data.startswith(mark):
             return _attempt(data, encoding)
     if b"\0" in data:
-        return _unmarked_wide(data)
+        is_stray = data.count(b"\0") <= len(data) / 200
+        return (_attempt(data.replace(b"\0", b""), "utf-8") if is_stray else None) or _unmarked_wide(data)
     text = _attempt(data, "utf-8")
     return text if text is not None else _damaged_utf8(data) or _legacy(data)
 

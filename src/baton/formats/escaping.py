@@ -54,8 +54,8 @@ def unescape(line: str) -> str:
 
 
 def is_hidden(char: str) -> bool:
-    """Whether the character drives a terminal, breaks a line, turns text around or cannot be saved."""
-    if char < "\xa0":
+    """Whether the character drives a terminal, breaks a line, turns text around or is easily lost."""
+    if char <= "\xa0":
         return (char < " " and char != "\t") or char >= "\x7f"
     return (
         "\u2028" <= char <= "\u202e"
@@ -67,7 +67,7 @@ def is_hidden(char: str) -> bool:
 
 def _escaped(text: str, position: int, reserved: str) -> str:
     char, following = text[position], text[position + 1 : position + 2]
-    if char == "\n":
+    if char == "\n" and position:  # a line that starts with the tag would be an HTML block
         return _BREAK
     if is_hidden(char) or (char.isspace() and position in (0, len(text) - 1)):
         return f"&#{ord(char)};"

@@ -132,6 +132,11 @@ def turn_state_key(label: str) -> str:
     return _TURN_LABELS.get(label.casefold(), "")
 
 
+def mark_key(label: str) -> str:
+    """`closed` or `suggested`, if the label starts with that mark; else empty."""
+    return _MARKS.get(label.partition(" ")[0].casefold(), "")
+
+
 def place(line: str, slot: Slot) -> tuple[str, str]:
     """The key that a line in this slot belongs to, and the line as Baton's own layout would hold it."""
     label, rest = split_label(line)
@@ -140,6 +145,6 @@ def place(line: str, slot: Slot) -> tuple[str, str]:
         return "turn_state", f"Topic: {line}"
     if "turn_state" in keys and turn_state_key(label):
         return "turn_state", line
-    if mark := _MARKS.get(label.partition(" ")[0].casefold()):
+    if mark := mark_key(label):
         return mark, line
     return (section_key(label), rest) if section_key(label) else (keys[0], line)

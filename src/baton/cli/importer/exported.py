@@ -18,9 +18,9 @@ from baton.formats.layouts import PAGES, Slot, place, section_key, split_label, 
 from baton.formats.markdown import COMMENT_START
 from baton.record import Json
 
-_BULLET = re.compile(r"( {0,3})(?:[-*+–•]|\d{1,4}[.)])(?:[ \t\xa0\u3000]+|$)")
+_BULLET = re.compile(r"( {0,3})(?:[-*+–•]|\d{1,4}[.)])(?:[ \t\u3000]+|$)")
 _NUMBER = re.compile(r"\d\. ")
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t\xa0\u3000]+(.*)")
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t\u3000]+(.*)")
 _FENCE = re.compile(r" {0,3}(?:```|~~~)")
 _TITLES = tuple(title.casefold() for title in MARKS["title"])
 
@@ -34,7 +34,8 @@ class _Page:
 
 def read(text: str, path: Path) -> list[Draft]:
     """A draft for each task; none if Baton did not write the text."""
-    lines = text.split("\n")
+    # Baton escapes a no-break space, so a bare one was put there by an editor.
+    lines = text.replace("\xa0", " ").split("\n")
     pages = list(_pages(lines, path))
     tasks: list[tuple[_Page, TaskLines, list[str]]] = []
     for page, end in zip(pages, [*(page.start for page in pages[1:]), len(lines)], strict=False):

@@ -44,7 +44,9 @@ def read(text: str, path: Path) -> Draft:
     root = _outline(wrapped[2] if wrapped and f"\n{wrapped[1]}" not in wrapped[2] else text, path)
     title = _title(root)
     sorter = Sorter()
-    sorter.sort(root, title)
+    # A page titled "Outstanding work" is a list of open loops, whatever its sections are called.
+    is_to_do = title and vocabulary.heading(title.heading).field in ("open", "next")
+    sorter.sort(root, title, "open" if is_to_do and layout == "markdown" else "")
     draft = _draft(sorter, title.heading if title else "", path)
     draft.format = layout
     return draft
@@ -79,7 +81,7 @@ def name_of(path: Path) -> str:
 def _outline(text: str, path: Path) -> Section:
     if text.count("\n") > FREE_TEXT_LINES:
         raise BatonError(f"{path} has more than {FREE_TEXT_LINES:,} lines. Split it, or remove old entries.")
-    root = outline(text)
+    root = outline(text.replace("\xa0", " "))
     for page in root.children:
         if vocabulary.normal(page.heading) == "next task":
             # In Baton Pass this is the next step, where anywhere else it is the mission.

@@ -10,11 +10,13 @@ from dataclasses import dataclass, field
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-# Inline markup stays as typed. Without the two block rules, HTML and link definitions are plain text.
-_PARSER = MarkdownIt("commonmark", {"maxNesting": 8}).disable(["inline", "html_block", "reference"])
-_OTHER_BULLET = re.compile(r"^([ \t]*)(?:[–•·●▪◦－][ \t\u3000]*|[-*+][\xa0\u3000])")
+# Inline markup, HTML and link definitions stay as typed. The rule for quotes can take quadratic time.
+_PARSER = MarkdownIt("commonmark", {"maxNesting": 8}).disable(
+    ["inline", "html_block", "reference", "blockquote"]
+)
+_OTHER_BULLET = re.compile(r"^([ \t]*)(?:[–•·●▪◦－][ \t\u3000]*|[-*+]\u3000)")
 _OTHER_NUMBER = re.compile(r"^([ \t]*)\d{1,3}(?:[、．）]|\.(?=[\u3400-\u9fff]))[ \t]*")
-_TIGHT_HEADING = re.compile(r"^(#{1,6})(?:[\xa0\u3000]|(?=[\u3400-\u9fff])|(?<=##)(?=[A-Z]))")
+_TIGHT_HEADING = re.compile(r"^(#{1,6})(?:\u3000|(?=[\u3400-\u9fff])|(?<=##)(?=[A-Z]))")
 _MARKER = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]*")
 _QUOTE = re.compile(r"^ {0,3}> ?", re.MULTILINE)
 _DELIMITER_ROW = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+")
@@ -75,10 +77,8 @@ def _parts(text: str) -> Iterator[Block | Section]:
             yield Block("code", "\n".join(lines[start:end]).strip("\n"))
         elif token.type == "hr":
             yield Block("rule", "")
-        elif token.type == "blockquote_open":
-            yield from _prose(_QUOTE.sub("", "\n".join(lines[start:end])).split("\n"))
         elif token.type == "paragraph_open":
-            yield from _prose(lines[start:end])
+            yield from _prose(_QUOTE.sub("", "\n".join(lines[start:end])).split("\n"))
 
 
 def _as_commonmark(line: str) -> str:

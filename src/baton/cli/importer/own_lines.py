@@ -10,7 +10,7 @@ from baton.cli.importer.result import Draft, Placed
 from baton.cli.schemas import validate
 from baton.errors import BatonError
 from baton.formats.escaping import unescape
-from baton.formats.layouts import section_key, split_label, turn_state_key
+from baton.formats.layouts import mark_key, section_key, split_label, turn_state_key
 from baton.formats.markdown import COMMENT_START, EMPTY, stamp
 from baton.record import Json
 from baton.task.handoff import Check, Handoff, Round
@@ -137,6 +137,9 @@ def _item(key: str, visible: str, attributes: Json) -> Json:
     label, reason, rest = _labelled(visible)
     marked = label.startswith("[") and label.partition(" ")[2] in FIELDS
     field = label.partition(" ")[2] if marked else ""
+    if marked and field != key:
+        # The mark holds under any heading but the field's own, where a person has moved the item back.
+        key = mark_key(label) or key
     if key in ("closed", "suggested"):
         item[key] = True
         field = field or (section_key(label) if section_key(label) in FIELDS else "")

@@ -15,6 +15,7 @@ from baton.formats.layouts import section_key, split_label, turn_state_key
 from baton.task.items import FIELDS, Item
 
 _BOX = re.compile(r"\[([ xX✓✔])\][ \t]*")
+_STEP = re.compile(r"(?:Step )?\d+[.):] ")
 # Under these headings anything may follow, so a subheading speaks for itself.
 _BROAD = ("", "note", "status", "mission")
 _OUTDATED = ("status", "next", "open", "blocker", "scope")
@@ -82,6 +83,14 @@ class Sorter:
         if meaning.field == "earlier":
             return _Context(Meaning(), section.heading, section.heading, older or section.heading)
         if stacks.is_entry(section) and (meaning.weak or meaning.share < 0.5) and section.children:
+            meaning = Meaning()
+        if (
+            outer.meaning.field in ("next", "open")
+            and not outer.meaning.weak
+            and _STEP.match(section.heading)
+        ):
+            meaning = Meaning()
+        if meaning.field in ("topic", "turn_state") and meaning.extra:
             meaning = Meaning()
         if meaning.field in ("date", "meta"):
             meaning = Meaning() if meaning.weak else Meaning("note")
