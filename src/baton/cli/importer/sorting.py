@@ -167,7 +167,8 @@ def _overrides(inner: Meaning, outer: Meaning) -> bool:
             and (outer.weak or outer.field in _BROAD)
             and (not outer.field or inner.share >= 0.5)
         )
-    return outer.weak or outer.field in _BROAD or inner.share >= 0.7
+    named_in_passing = outer.share == 0
+    return outer.weak or named_in_passing or outer.field in _BROAD or inner.share >= 0.7
 
 
 def _label_governs(entry: Entry, section: Meaning) -> bool:
