@@ -46,6 +46,13 @@ def load(data: bytes | str) -> Json:
 
 
 def dump(value: Any) -> str:
-    import json
+    """Compact and in ASCII. Records become objects."""
+    try:
+        from _json import encode_basestring_ascii, make_encoder
 
-    return json.dumps(value, separators=(",", ":"))
+        encoder = make_encoder(None, vars, encode_basestring_ascii, None, ":", ",", False, False, True)
+    except (ImportError, TypeError):
+        import json
+
+        return json.dumps(value, separators=(",", ":"), default=vars)
+    return "".join(encoder(value, 0))

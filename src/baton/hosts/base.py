@@ -26,6 +26,8 @@ class Event(Record):
     command: str = ""  # pre_tool: the shell command. slash_command: the verb
     paths: list[str] = []  # pre_tool: what an edit tool would change, less the host's own plan files
     call: str = ""  # the host's id of this call, or of the step's last one
+    arguments: str = ""  # pre_tool: an edit's content, which tells a retry from another edit of the same file
+    call_cwd: str = ""  # pre_tool: where the call runs, if not in `cwd`
     agent: str = ""  # set inside a subagent, and when one starts or stops
     agent_transcript: str = ""
     model: str = ""
@@ -79,6 +81,12 @@ class Host:
     announces_compaction = True
     # Whether `step` fires once per batch of calls. If not, it fires once per call.
     batches_steps = True
+    # 1 if a call still looks unfinished in the transcript at its own step.
+    unwritten_results = 0
+    # What stands before a call's id in the row that holds its result.
+    result_mark = ""
+    # Whether a cleared session is followed by one with the same `process` token.
+    clears_in_place = True
     # A transcript line with none of these gives `gauge` nothing.
     gauge_marks: tuple[bytes, ...] = ()
 

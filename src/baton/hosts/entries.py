@@ -16,7 +16,7 @@ class Words(Entry):
     """Something that the user typed or picked. Never text that the host or a hook made."""
 
     text: str
-    kind: str = "prompt"  # or mid_turn, rejection, slash_args, answer, choice
+    kind: str = "prompt"  # or mid_turn, rejection, slash_args, answer, choice; setting if meant for the host
     about: str = ""  # the question answered, or the slash command's name
     pasted: list[str] = []  # the parts of `text` that the host marked as pasted
     ref: str = ""  # the host's id for the row, where a rewind can name it

@@ -6,8 +6,8 @@ import os
 
 from baton.hosts.base import Event, Host, Reader, Reply
 from baton.hosts.codex import usage
-from baton.hosts.codex.fields import mapping, text
 from baton.hosts.entries import Entry
+from baton.hosts.fields import mapping, text
 from baton.record import Json
 
 TYPE_CHECKING = False
@@ -28,6 +28,7 @@ class Codex(Host):
     name = "codex"
     title = "Codex"
     batches_steps = False
+    clears_in_place = False
     gauge_marks = (b'"token_count"', b'"token_usage_record"', b'"task_started"', b'"compacted"')
 
     def event(self, hook: str, payload: Json) -> Event | None:

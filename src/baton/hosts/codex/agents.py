@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from baton import fastjson
-from baton.hosts.codex.fields import is_new, mapping, text, texts
 from baton.hosts.entries import Background, Delegated, Entry
+from baton.hosts.fields import is_new, mapping, text, texts
 from baton.record import Json
 
 _MAX_AGENTS = 32

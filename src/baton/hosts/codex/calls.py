@@ -13,9 +13,9 @@ from urllib.parse import unquote
 
 from baton import fastjson
 from baton.hosts.codex import cells, patches, plans, results
-from baton.hosts.codex.fields import count, digest, mapping, mappings, text
 from baton.hosts.codex.jobs import OPEN, RUNNING, UNSURE, Jobs, clip
 from baton.hosts.entries import Edited, Entry, Opened
+from baton.hosts.fields import count, digest, mapping, mappings, text
 from baton.record import Any, Json
 
 _SHELL_TOOLS = ("exec_command", "shell_command", "shell", "local_shell", "container.exec", "unified_exec")

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 
 from baton.hosts.codex import patches
-from baton.hosts.codex.fields import digest
 from baton.hosts.codex.results import Result
 from baton.hosts.entries import Background, Edited, Entry, Finished, Ran, Started
+from baton.hosts.fields import digest
 from baton.record import Json
 
 _MAX_JOBS = 64

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from baton.hosts.codex.fields import mapping, text
+from baton.hosts.fields import mapping, text
 
 BEGIN = "*** Begin Patch"
 APPLIED = "Success. Updated the following files:"

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from baton.hosts.codex.fields import mappings, text
 from baton.hosts.entries import Todos
+from baton.hosts.fields import mappings, text
 from baton.record import Json
 
 

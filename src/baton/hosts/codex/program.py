@@ -9,8 +9,8 @@ from pathlib import Path
 
 from baton import fastjson
 from baton.errors import BatonError
-from baton.hosts.codex.fields import mapping, mappings, text
 from baton.hosts.codex.usage import codex_home, failure
+from baton.hosts.fields import mapping, mappings, text
 from baton.hosts.program import Installation, Outcome, Program
 from baton.record import Json
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from baton import fastjson
-from baton.hosts.codex.fields import count, mapping, text, texts
+from baton.hosts.fields import count, mapping, text, texts
 from baton.record import Json, Record
 
 _HEADER = re.compile(

@@ -7,8 +7,8 @@ import time
 
 from baton import fastjson, home
 from baton.hosts import processes
-from baton.hosts.codex.fields import mapping, text
 from baton.hosts.codex.usage import codex_home
+from baton.hosts.fields import mapping, text
 from baton.record import Json
 
 _LOCK = ".lock"

@@ -13,9 +13,9 @@ from baton.hosts.base import Reader
 from baton.hosts.codex import usage
 from baton.hosts.codex.agents import NOTIFICATION, Agents
 from baton.hosts.codex.calls import Calls, arguments_of
-from baton.hosts.codex.fields import count, digest, mapping, text, texts
 from baton.hosts.codex.words import UserSide
 from baton.hosts.entries import Compacted, Entry, Place, Said, TurnEnded, Usage
+from baton.hosts.fields import count, digest, mapping, text, texts
 from baton.record import Json
 
 _SILENT = (b'"type":"reasoning"', b'"type":"agent_reasoning', b'"type":"world_state"')

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from baton import home
-from baton.hosts.codex.fields import count, mapping, text
 from baton.hosts.entries import Compacted, Usage
+from baton.hosts.fields import count, mapping, text
 from baton.record import Json
 
 _LIMITS = ("usage_limit", "usagelimit", "usage limit", "quota", "rate_limit", "out of credits")

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from baton import fastjson
 from baton.hosts.codex import prompts
-from baton.hosts.codex.fields import digest, mapping, mappings, text, texts
 from baton.hosts.codex.jobs import clip
 from baton.hosts.entries import Entry, Plan, Rewound, Words
+from baton.hosts.fields import digest, mapping, mappings, text, texts
 from baton.record import Json
 
 _MAX_REWIND = 100

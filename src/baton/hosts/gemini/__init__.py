@@ -6,8 +6,8 @@ import os
 
 from baton.hosts.base import Event, Host, Reader, Reply
 from baton.hosts.entries import Entry
+from baton.hosts.fields import mapping, text
 from baton.hosts.gemini import answers, usage
-from baton.hosts.gemini.fields import mapping, text
 from baton.record import Json
 
 TYPE_CHECKING = False
@@ -25,6 +25,7 @@ class Gemini(Host):
     title = "Gemini CLI"
     announces_compaction = False
     batches_steps = False
+    unwritten_results = 1
     gauge_marks = (b'"tokens"', b"<state_snapshot")
 
     def event(self, hook: str, payload: Json) -> Event | None:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from baton import fastjson
 from baton.hosts.entries import Delegated, Edited, Entry, Finished, Opened, Plan, Started, Todos, Words
+from baton.hosts.fields import is_new, mapping, mappings, text, texts
 from baton.hosts.gemini import sessions, shell
-from baton.hosts.gemini.fields import is_new, mapping, mappings, text, texts
 from baton.record import Json
 
 _SHELL = "run_shell_command"

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from baton import fastjson, home
 from baton.errors import BatonError
+from baton.hosts.fields import mapping, mappings, text
 from baton.hosts.gemini import extension, usage
-from baton.hosts.gemini.fields import mapping, mappings, text
 from baton.hosts.program import Installation, Outcome, Program
 from baton.record import Json
 

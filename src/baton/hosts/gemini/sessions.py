@@ -6,7 +6,7 @@ import os
 
 from baton import fastjson, home
 from baton.hosts import processes
-from baton.hosts.gemini.fields import text
+from baton.hosts.fields import text
 
 
 def is_own_file(path: str) -> bool:

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Iterator
 
 from baton.hosts.base import Reader
 from baton.hosts.entries import Compacted, Entry, Place, Rewound, Said, TurnEnded, Words
+from baton.hosts.fields import digest, is_new, mapping, mappings, text, texts
 from baton.hosts.gemini import prompts, usage
 from baton.hosts.gemini.calls import Calls
-from baton.hosts.gemini.fields import digest, is_new, mapping, mappings, text, texts
 from baton.record import Json
 
 _FOLDER = re.compile(

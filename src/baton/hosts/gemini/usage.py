@@ -6,7 +6,7 @@ import os
 
 from baton import fastjson, home
 from baton.hosts.entries import Compacted, Usage
-from baton.hosts.gemini.fields import count, mapping, text, texts
+from baton.hosts.fields import count, mapping, text, texts
 from baton.record import Json
 
 _DEFAULT_THRESHOLD = 0.5

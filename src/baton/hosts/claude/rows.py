@@ -1,0 +1,78 @@
+"""Small facts about Claude Code's payloads and transcript rows, which need no memory of earlier ones."""
+
+from __future__ import annotations
+
+import os
+
+from baton.hosts.entries import Compacted, Entry, Usage
+from baton.hosts.fields import count, mapping, mappings
+from baton.hosts.fields import text as string
+from baton.record import Any, Json
+
+SHELLS = ("Bash", "PowerShell")
+EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+PLAN_OPENING = "Implement the following plan:"
+
+_MACHINE_OPENINGS = (
+    "[Request interrupted",
+    "[Image: ",
+    "[SUGGESTION MODE",
+    "Base directory for this skill:",
+    "Caveat: The messages below",
+    "This session is being continued from a previous",
+    "Continue from where you left off.",
+    "Stop hook feedback:",
+    "Operation stopped by hook:",
+    "Unknown slash command:",
+    "Unknown skill:",
+    "Another Claude session sent a message",
+    PLAN_OPENING,
+)
+_MACHINE_TAGS = (
+    "agent-", "bash-", "channel", "command-", "cross-session", "ide_", "local-command", "mcp-", "post-tool-",
+    "session-start-hook", "system-", "system_", "task-", "teammate-", "tick>", "user-prompt-submit-hook",
+)  # fmt: skip
+
+
+def between(text: str, tag: str) -> str:
+    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()
+
+
+def path_of(arguments: Json) -> str:
+    return string(arguments.get("file_path") or arguments.get("notebook_path"))
+
+
+def is_machine_text(text: str) -> bool:
+    text = text.lstrip()
+    return text.startswith(_MACHINE_OPENINGS) or (text[:1] == "<" and text.startswith(_MACHINE_TAGS, 1))
+
+
+def is_hosts_own(path: str) -> bool:
+    """A plan or memory file, which is the host's bookkeeping and not the task's work."""
+    path = path.replace("\\", "/")
+    moved = os.environ.get("CLAUDE_CONFIG_DIR", "").replace("\\", "/").rstrip("/")
+    inside = path[len(moved) + 1 :] if moved and path.startswith(moved) else path.partition("/.claude/")[2]
+    return inside.startswith(("plans/", "projects/"))
+
+
+def failure(error: Any) -> str:
+    return "limit" if error in ("rate_limit", "billing_error") else "error"
+
+
+def _size(usage: Json) -> int:
+    # With an advisor or a fallback, the top level adds up several passes over the same context.
+    passes = [each for each in mappings(usage.get("iterations")) if "advisor" not in string(each.get("type"))]
+    last = passes[-1] if passes else usage
+    read = sum(count(last.get(f"{k}input_tokens")) for k in ("", "cache_creation_", "cache_read_"))
+    return read and read + count(last.get("output_tokens"))
+
+
+def gauge(row: Json) -> Entry | None:
+    if row.get("type") == "assistant":
+        message = mapping(row.get("message"))
+        model = string(message.get("model"))
+        return None if model == "<synthetic>" else Usage(_size(mapping(message.get("usage"))), model)
+    if row.get("type") == "system" and row.get("subtype") == "compact_boundary":
+        about = mapping(row.get("compactMetadata"))
+        return Compacted(count(about.get("preTokens")) if about.get("trigger") == "auto" else 0)
+    return None

@@ -1,0 +1,100 @@
+"""Reads Claude Code's transcript, from version 1.0 on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from baton.hosts import fields
+from baton.hosts.base import Reader
+from baton.hosts.claude import rows
+from baton.hosts.claude.calls import Calls
+from baton.hosts.claude.typed import Typed
+from baton.hosts.entries import Entry, Place, Plan, Said, TurnEnded
+from baton.hosts.fields import mapping, mappings
+from baton.hosts.fields import text as string
+from baton.record import Json
+
+_BULKY_AND_SILENT = (b'"type":"progress"', b'"type":"api-request', b'"type":"file-history')
+
+
+class ClaudeReader(Reader):
+    def __init__(self, memory: Json, *, subagent: bool = False) -> None:
+        super().__init__(memory, subagent=subagent)
+        self.calls = Calls(memory)
+        self.typed = Typed(memory)
+
+    def wants(self, line: bytes) -> bool:
+        # Only before the first nested object is a "type" surely the row's own.
+        nested = line.find(b":{", 0, 500)
+        head = line[: 500 if nested < 0 else nested]
+        return not any(mark in head for mark in _BULKY_AND_SILENT) or b'}{"parentUuid"' in line
+
+    def read(self, row: Json) -> Iterator[Entry]:
+        kind = row.get("type")
+        if row.get("isSidechain") and not self.subagent:
+            return
+        if kind in ("user", "assistant"):
+            place = [string(row.get("cwd")), string(row.get("gitBranch"))]
+            if place[0] and place != self.memory.get("place"):
+                self.memory["place"] = place
+                yield Place(*place)
+            yield from self._user(row) if kind == "user" else self._assistant(row)
+        elif kind == "system":
+            yield from self._system(row)
+        elif kind == "queue-operation":
+            yield from self.calls.notified(string(row.get("content")))
+            yield from self.typed.queue(row, busy=self.calls.are_running())
+        elif kind == "attachment" and mapping(row.get("attachment")).get("type") == "queued_command":
+            yield from self.calls.notified(string(row["attachment"].get("prompt")))
+            yield from self.typed.delivered(row["attachment"])
+        elif kind == "call-started":
+            yield from self.calls.start(string(row.get("toolUseId")), row)
+
+    def _system(self, row: Json) -> Iterator[Entry]:
+        if compacted := rows.gauge(row):
+            if not self.typed.is_repeat(row):
+                yield compacted
+        elif row.get("subtype") == "turn_duration" and self.memory.pop("answered", False):
+            yield TurnEnded()
+        elif row.get("subtype") == "local_command":
+            yield from self.typed.slash_command(string(row.get("content")))
+
+    def _assistant(self, row: Json) -> Iterator[Entry]:
+        message = mapping(row.get("message"))
+        usage = rows.gauge(row)
+        self.memory["answered"] = False
+        if row.get("isApiErrorMessage"):
+            at_limit = "limit" in " ".join(fields.texts(message.get("content"))) and "error" not in row
+            yield TurnEnded("limit" if at_limit else rows.failure(row.get("error")))
+            return
+        if usage is None:
+            return
+        self.typed.answered()
+        yield usage
+        yield from map(Said, filter(str.strip, fields.texts(message.get("content"))))
+        for block in mappings(message.get("content")):
+            if block.get("type") == "tool_use":
+                yield from self.calls.start(string(block.get("id")), block)
+        if message.get("stop_reason") == "end_turn":
+            yield TurnEnded()
+        else:
+            self.memory["answered"] = not self.calls.are_running()
+
+    def _user(self, row: Json) -> Iterator[Entry]:
+        content = mapping(row.get("message")).get("content")
+        results = [block for block in mappings(content) if block.get("type") == "tool_result"]
+        for block in results:
+            yield from self.calls.finish(block, row)
+        texts = fields.texts(content)
+        for text in texts:
+            if text.startswith("[Request interrupted"):
+                self.memory["answered"] = False
+                yield TurnEnded("interrupted")
+            elif text.startswith(rows.PLAN_OPENING):
+                plan = text.removeprefix(rows.PLAN_OPENING).partition("If you need specific details from")[0]
+                yield Plan(string(row.get("planContent")) or plan.strip())
+                yield from self.typed.plan_feedback(row, text)
+            else:
+                yield from self.calls.notified(text)
+        if texts and not self.subagent:
+            yield from self.typed.prompt(row, texts, beside_result=bool(results))
