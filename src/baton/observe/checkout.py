@@ -1,0 +1,67 @@
+"""Which project, worktree and branch a folder belongs to. Read from git's files, as running git is slower."""
+
+from __future__ import annotations
+
+import os
+
+from baton import home
+from baton.record import Record
+
+_TEMPORARY = ("/tmp/", "/private/tmp/", "/var/tmp/", "/var/folders/", "/private/var/folders/", "/dev/")
+
+
+class Checkout(Record):
+    project: str  # git's common directory, which all worktrees share; or a plain folder
+    root: str
+    branch: str = ""
+    is_git: bool = False
+
+
+def _line(file: str) -> str:
+    return os.fsdecode(home.read(file)).strip()
+
+
+def _canonical(path: str) -> str:
+    return os.path.normcase(os.path.realpath(path))
+
+
+def locate(folder: str) -> Checkout:
+    start = root = _canonical(folder)
+    while True:
+        git = os.path.join(root, ".git")
+        if os.path.isfile(git):
+            git = os.path.join(root, _line(git).removeprefix("gitdir:").strip())
+        if head := _line(os.path.join(git, "HEAD")):
+            common = _canonical(os.path.join(git, _line(os.path.join(git, "commondir"))))
+            return Checkout(common, root, head.partition("refs/heads/")[2], True)
+        if os.path.dirname(root) == root:
+            return Checkout(start, start)
+        root = os.path.dirname(root)
+
+
+def is_absolute(path: str) -> bool:
+    """On any system: a transcript may come from another."""
+    return path.startswith(("/", "\\")) or path[1:3] in (":\\", ":/")
+
+
+def absolute(path: str, cwd: str) -> str:
+    if path.startswith("~/"):
+        path = os.path.expanduser(path)
+    if not is_absolute(path):
+        path = f"{cwd}/{path}" if cwd else path
+    return path if "\\" in path else os.path.normpath(path).replace(os.sep, "/")
+
+
+def relative(path: str, root: str) -> str:
+    """An absolute path as seen from `root`, with forward slashes. One outside it stays absolute."""
+    prefix = root.replace("\\", "/").rstrip("/") + "/"
+    for resolve in (str, _canonical):
+        spelled = resolve(path.replace("\0", "")).replace("\\", "/")
+        if root and f"{spelled}/".startswith(prefix):
+            return spelled[len(prefix) :] or "."
+    return path
+
+
+def is_temporary(path: str) -> bool:
+    scratch = os.environ.get("TMPDIR", "/tmp").rstrip("/") + "/"
+    return path.startswith((*_TEMPORARY, scratch)) or "/AppData/Local/Temp/" in path.replace("\\", "/")

@@ -1,0 +1,91 @@
+"""What a task's observations come to so far.
+
+A digest is folded one observation at a time and stays small, so a brief costs the same after a thousand
+steps as after ten. The archive holds everything that it drops.
+"""
+
+from __future__ import annotations
+
+from baton.observe.tree import Tree
+from baton.record import Record
+
+NOTHING, REMARK, WORK = 0, 1, 2
+
+
+class Quote(Record):
+    text: str
+    message: int = 0  # how many messages the user had sent by then
+    place: int = 0  # the sentence's number in its message
+    weight: float = 0.0
+    terms: str = ""
+    kind: str = ""  # the user's: empty, pasted or choice. The agent's: decision, dead_end, left or service
+    strength: int = NOTHING  # whether it asks for work, says or asks something, or neither
+    sets_goal: bool = False
+    about: str = ""  # the question that it answers
+    ref: str = ""
+    revisited_by: list[int] = []  # the key of a later sentence that may withdraw it
+
+    @property
+    def key(self) -> list[int]:
+        return [self.message, self.place]
+
+
+class Run(Record):
+    """The latest run of one check."""
+
+    name: str
+    result: str
+    summary: str = ""
+    time: float = 0.0
+    call: str = ""
+    stale: bool = False
+    looked: bool = False  # the digest's tree was taken after it
+    outdone: bool = False  # it failed, and then files changed and the same runner passed
+
+
+class Digest(Record):
+    messages: int = 0
+    quotes: list[Quote] = []  # the user's sentences, in order
+    dropped_quotes: int = 0
+    statements: list[Quote] = []  # the agent's
+    last_gist: str = ""  # how the agent's last message opens
+    last_question: str = ""  # how it ends, if with a question
+    answered: bool = False  # the last reply ended a turn
+    files: dict[str, float] = {}  # changed by the task's own calls, the most recent last
+    runs: dict[str, Run] = {}  # the most recent last
+    todos: list[str] = []
+    plan: str = ""
+    plan_path: str = ""
+    subagents: dict[str, str] = {}
+    background: dict[str, str] = {}
+    unfinished: dict[str, str] = {}
+    tree: Tree | None = None  # the checkout as the owner last left it
+    looked_at: float = 0.0
+    drift_since: float = 0.0
+
+    def failing(self) -> list[Run]:
+        return [run for run in self.runs.values() if run.result == "failed" and not run.outdone]
+
+    def requests(self, strength: int) -> list[int]:
+        """The numbers of the user's messages that ask at least that much."""
+        return list(dict.fromkeys(q.message for q in self.quotes if q.strength >= strength))
+
+    def goal(self) -> list[Quote]:
+        """The message that set the task, or last changed it. The first is often small talk."""
+        work, chosen = self.requests(WORK), self.requests(REMARK)[:1]
+        # A late order does not outrank an opening bug report, which asks for work without saying so.
+        if work and (work[0] <= chosen[0] + 3 or not self.files):
+            chosen = work[:1]
+        chosen += [quote.message for quote in self.quotes if quote.sets_goal and quote.message > chosen[0]]
+        return [quote for quote in self.quotes if quote.message in chosen[-1:]]
+
+
+def worth(quotes: list[Quote], newest: int) -> list[float]:
+    """Each quote's weight, raised if it is recent or says what no other does. Chatter repeats itself."""
+    spread: dict[str, int] = {}
+    split = [quote.terms.split() for quote in quotes]
+    for terms in split:
+        for term in terms:
+            spread[term] = spread.get(term, 0) + 1
+    rarities = [sum(1 / spread[term] for term in terms) / (len(terms) + 1) for terms in split]
+    return [q.weight + 2.5 * rarity + 3 / (1 + newest - q.message) for q, rarity in zip(quotes, rarities)]

@@ -1,0 +1,74 @@
+"""What a prompt is for: new work, a question, going on, or nothing much."""
+
+from __future__ import annotations
+
+from baton.observe import cues, sentences
+from baton.observe.digest import NOTHING, REMARK, WORK
+
+# A prompt made of these alone agrees, greets, or asks for the usual closing steps.
+_FILLER = frozenset(
+    sentences.terms(
+        """yep yup yea nope nah cool nice great perfect awesome excellent alright sounds lgtm thx ty cheers bye
+        goodbye morning afternoon evening night day today tomorrow doing hope ready around hear awake coffee
+        weekend friend buddy mate claude codex gemini proceed continue resume carry going ahead commit push
+        changes change pr approved agreed correct exactly makes sense works worked working work job pick left
+        finish task last previous session yesterday handoff hand-off baton next step steps stopped interrupted
+        hmm huh wow oops sorry wait later help quick question moment sec second minute busy happy try retry
+        好的 好啊 好吧 谢谢 謝謝 多谢 辛苦 继续 繼續 接着 接著 接手 提交 推送 你好 您好 早上好 早安 下午好 晚上好 晚安 再见 再見
+        没问题 沒問題 不错 不錯 收到 明白 今天 天气 天氣 怎么样 怎麼樣 刚才 剛才 上次 之前 任务 任務 工作 昨天 接着做 继续做 继续干"""
+    )
+)
+_SMALL_TALK = ("how are", "how's it", "how is it", "how's your", "how was your", "are you there", "you there",
+               "can you hear", "who are you", "what model", "which model", "good morning", "hope you", "weather",
+               "what can you do", "在吗", "在嗎", "你是谁", "天气", "心情")  # fmt: skip
+_BACK_REFERENCES = ("now", "next", "also", "then", "and", "ok", "okay", "good", "great", "so", "but", "still")
+
+
+def subject(text: str) -> list[str]:
+    return [term for term in sentences.terms(text) if term not in _FILLER]
+
+
+def strength(sentence: str, found: dict[str, int]) -> int:
+    """Whether one typed sentence asks for work, says or asks something, or neither."""
+    about = subject(sentence)
+    asks = found.get("action") or found.get("request")
+    if not asks and any(phrase in sentence.lower() for phrase in _SMALL_TALK):
+        return NOTHING
+    if asks and about:
+        return WORK
+    return REMARK if len(about) >= (2 if sentence.isascii() else 1) else NOTHING
+
+
+def holds_a_request(prompt: str) -> bool:
+    """False of small talk, a go-ahead and a bare "commit that"."""
+    return any(strength(sentence, cues.find(sentence)) for sentence, _ in sentences.split(prompt[:4000]))
+
+
+def asks_to_continue(prompt: str) -> bool:
+    """True of "continue" and "pick up where we left off"; not of "add a continue button"."""
+    for sentence, pasted in sentences.split(prompt[:2000])[:4]:
+        found = {} if pasted else cues.find(sentence)
+        opening = (cues.clauses(sentence) or [[""]])[0][0]
+        if found.get("resume") and opening not in ("don't", "do", "never", "no"):
+            if sentence.isascii():
+                return len(subject(sentence)) <= 1 or not (opening in cues.ACTIONS or _is_noun_use(sentence))
+            return "不要继续" not in sentence and (
+                len(subject(sentence)) <= 3 or opening[:2] in "继续繼續接着接著接手"
+            )
+    return False
+
+
+def _is_noun_use(sentence: str) -> bool:
+    """The word is the sentence's subject, as in "resume uploads are broken" or "the handoff page is slow"."""
+    words = sentences.words(sentence)
+    return "left off" not in sentence and not {"is", "are", "does", "doesn't", "fails", "why"}.isdisjoint(
+        words[:5]
+    )
+
+
+def stands_apart(prompt: str, known: set[str]) -> bool:
+    """Whether it asks for work that has nothing in common with a task about `known`."""
+    about, words = subject(prompt[:4000]), sentences.words(prompt[:200])
+    about = [term for term in about if term not in sentences.terms(" ".join(cues.ACTIONS & set(words)))]
+    refers_back = not words or words[0] in _BACK_REFERENCES or asks_to_continue(prompt)
+    return len(about) >= 3 and not refers_back and known.isdisjoint(about)
