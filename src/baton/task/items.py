@@ -30,6 +30,8 @@ FIELDS = {
 }
 # A new item of one of these fields retires the last.
 SUPERSEDING = ("mission", "status", "scope", "next")
+# What the next agent must know before anything else.
+AIM_AND_LIMITS = ("mission", "done_when", "scope", "constraint", "no_go", "stop_if", "source", "blocker")
 SUPERSEDED = "superseded"
 
 

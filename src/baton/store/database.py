@@ -1,0 +1,58 @@
+"""Opens the database, and says in plain words what is wrong when that fails."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+
+from baton import home
+from baton.errors import StoreError
+from baton.store import migrations
+
+
+def file() -> str:
+    return home.path("baton.db")
+
+
+def explain(error: Exception) -> StoreError:
+    said = str(error)
+    if "malformed" in said or "not a database" in said or "no such table" in said:
+        mend = "It is damaged: `baton doctor` restores the tasks from their Markdown copies."
+    elif "locked" in said:
+        mend = "Another process holds it. Try again."
+    elif "full" in said or "No space" in said or "I/O" in said:
+        mend = "Free some disk space."
+    else:
+        mend = "Make that folder writable, or set BATON_HOME to one that is."
+    return StoreError(f"Baton cannot use its store in {home.folder()} ({said}). {mend}")
+
+
+def connect(patience: float) -> sqlite3.Connection:
+    try:
+        if not os.path.exists(file()):
+            home.append(file(), "")  # owner-only from its first moment; SQLite's side files follow it
+        db = sqlite3.connect(file(), timeout=patience, isolation_level=None)
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA wal_autocheckpoint = 200")
+        if migrations.applied(db) < len(migrations.MIGRATIONS):
+            _use_write_ahead_log(db, patience)
+            db.execute("BEGIN IMMEDIATE")
+            migrations.migrate(db)
+            db.execute("COMMIT")
+    except (OSError, sqlite3.Error) as error:
+        raise explain(error) from error
+    return db
+
+
+def _use_write_ahead_log(db: sqlite3.Connection, patience: float) -> None:
+    """This one statement can find the file locked in spite of the busy timeout."""
+    deadline = time.monotonic() + patience
+    while True:
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if "locked" not in str(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)

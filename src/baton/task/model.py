@@ -1,0 +1,120 @@
+"""A task: its name, revision, owner, state and items."""
+
+from __future__ import annotations
+
+from baton.record import Record
+from baton.task.items import FIELDS, SUPERSEDED, SUPERSEDING, Author, Item
+
+CUT_OFF = ("open", "cut", "limit", "error")
+_LONGEST_TOPIC = 60
+
+
+class Task(Record):
+    topic: str
+    id: int = 0
+    project: str = ""
+    worktree: str = ""
+    branch: str = ""
+    named: bool = False  # someone gave or was shown the topic, so Baton no longer improves it
+    given_topic: bool = False
+    revision: int = 0
+    stage: str = "active"  # or paused, handed-off, claimed, done; see `state`
+    blocked: bool = False
+    owner: Author | None = None
+    founder: str = ""  # the session whose work began it, until another takes it
+    attended: bool = True
+    headline: str = ""
+    last_move: str = ""
+    passed_to: str = ""
+    role: str = ""
+    in_review: bool = False
+    ending: str = (
+        "normal"  # the owner's last turn: open, normal, limit, error, interrupted, or cut by its end
+    )
+    leg_started: float = 0.0
+    active_at: float = 0.0
+    fresh: bool = False  # something is new since the last checkpoint
+    unnoted: bool = False  # there was work since the last notes
+    items: list[Item] = []
+
+    @property
+    def state(self) -> str:
+        return "blocked" if self.blocked and self.stage not in ("handed-off", "done") else self.stage
+
+    @property
+    def version(self) -> str:
+        return f"{self.topic}@{self.revision}"
+
+    @property
+    def is_passed(self) -> bool:
+        return self.stage == "handed-off" or self.in_review
+
+    def current(self, *fields: str) -> list[Item]:
+        return [item for item in self.items if item.field in fields and item.current]
+
+    def item(self, id: str) -> Item | None:
+        return next((item for item in self.items if item.id == id), None)
+
+    def free_id(self, field: str) -> str:
+        letters = FIELDS[field]
+        numbers = (item.id.removeprefix(letters) for item in self.items)
+        return f"{letters}{max((int(number) for number in numbers if number.isdecimal()), default=0) + 1}"
+
+    def add(self, item: Item) -> None:
+        """Changes belong to the revision that the next checkpoint makes."""
+        item.id = item.id or self.free_id(item.field)
+        self.items.append(item)
+        item.revision = self.revision
+        if not item.suggested:
+            self.adopt(item)
+
+    def adopt(self, item: Item) -> None:
+        item.suggested, item.revision = False, self.revision + 1
+        if item.field in SUPERSEDING and item.current:
+            for older in self.current(item.field):
+                if older is not item:
+                    self.close(older, f"{SUPERSEDED} by {item.id}")
+        self._changed()
+
+    def close(self, item: Item, reason: str) -> None:
+        item.closed, item.closed_reason, item.closed_revision = True, reason, self.revision + 1
+        self._changed()
+
+    def _changed(self) -> None:
+        self.fresh, self.blocked = True, bool(self.current("blocker"))
+
+    def as_of(self, revision: int) -> Task:
+        items = [item.copy() for item in self.items if item.revision <= revision]
+        for item in items:
+            if item.closed_revision > revision:
+                item.closed, item.closed_reason, item.closed_revision = False, "", 0
+        return self.copy(revision=revision, items=items)
+
+
+class Checkpoint(Record):
+    revision: int
+    trigger: str
+    time: float = 0.0
+    author: Author = Author()
+    state: str = ""
+    context_tokens: int = 0
+    context_limit: int = 0  # the size at which the host compacts
+    branch: str = ""
+    commit: str = ""
+    files: list[str] = []  # edited since the checkpoint before
+    unfinished: list[str] = []
+    background: list[str] = []
+
+
+class Lesson(Record):
+    text: str
+    project: str = ""  # empty: for all projects
+    task: int = 0
+    author: Author = Author()
+    time: float = 0.0
+
+
+def slug(name: str) -> str:
+    """A topic: one word that is safe in a file name, a shell and `topic@revision`."""
+    spaced = "".join(c if c.isalnum() or c in "._" else " " for c in name.lower())
+    return "-".join(spaced.split())[:_LONGEST_TOPIC].strip("-.")

@@ -1,0 +1,93 @@
+"""Checks a receiver's three lines. This shows that a restatement was made, not that it was understood."""
+
+from __future__ import annotations
+
+from baton.errors import WrongCall
+from baton.task import changes, notes
+from baton.task.items import Item
+from baton.task.model import Task, slug
+from baton.text import one_line
+
+LINES = ("version", "scope", "limits")
+ENOUGH_LIMITS = 5
+
+
+def limits(task: Task) -> list[Item]:
+    return task.current("constraint", "stop_if")
+
+
+def form(task: Task) -> str:
+    """The call to make, with capitals where the receiver's own words go."""
+    named = "; ".join(f"{item.id} IN YOUR WORDS" for item in limits(task)[:ENOUGH_LIMITS])
+    return (
+        f"baton accept <<'EOF'\nversion: {task.version}\nscope: WHAT YOU WILL DO\n"
+        f"limits: {named or 'WHAT YOU MUST KEEP TO, OR none'}\nEOF"
+    )
+
+
+def parse(text: str) -> dict[str, str]:
+    try:
+        lines = notes.parse(text, LINES)
+    except WrongCall as error:
+        raise WrongCall(f"A receipt is three lines: `version:`, `scope:` and `limits:`. {error}") from None
+    return {field: "; ".join(line.text for line in lines if line.field == field) for field in LINES}
+
+
+def topic_of(receipt: dict[str, str]) -> str:
+    return slug(receipt["version"].rpartition("@")[0])
+
+
+def _tokens(text: str) -> list[str]:
+    for placeholder in ("IN YOUR WORDS", "WHAT YOU WILL DO", "WHAT YOU MUST KEEP TO, OR none"):
+        text = text.replace(placeholder, " ")
+    spaced = "".join(
+        c if c.isalnum() and c.isascii() else f" {c} " * c.isalnum() or " " for c in text.lower()
+    )
+    return spaced.split()
+
+
+def _is_id(word: str) -> bool:
+    return word[-1].isdigit() and len(word.rstrip("0123456789")) <= 2
+
+
+def _own_words(text: str) -> list[str]:
+    return [word for word in _tokens(text) if not _is_id(word) and word not in ("and", "or", "see")]
+
+
+def faults(task: Task, receipt: dict[str, str], unopened: list[str]) -> list[str]:
+    """Everything that is wrong, so that one more try can mend it."""
+    found = []
+    given = receipt["version"].rpartition("@")[2].strip(" `")
+    if given != str(task.revision) or topic_of(receipt) != task.topic:
+        found.append(f"`version:` must be the current one, {task.version}.")
+        old = int(given) if given.isdecimal() and len(given) < 9 else task.revision
+        if since := changes.between(task, old, task.revision).lines()[-15:]:
+            found[-1] += f" Changed since revision {given}:\n  " + "\n  ".join(since)
+    if len(_own_words(receipt["scope"])) < 2:
+        loops = "".join(
+            f"\n  {i.id} {one_line(i.text, 160)}" for i in task.current("scope", "next", "open")[:5]
+        )
+        found.append(
+            f"`scope:` must say in words what you will do; ids are not enough.{loops and ' Open:'}{loops}"
+        )
+    wanted, named = limits(task), _tokens(receipt["limits"])
+    missing = [item for item in wanted if item.id not in named]
+    short = min(len(wanted), ENOUGH_LIMITS) - (len(wanted) - len(missing))
+    if short > 0:
+        which = "each of these" if short == len(missing) else f"{short} more of these"
+        found.append(f"`limits:` must name {which} by id, with a few words on what it says:{_list(missing)}")
+    elif len(_own_words(receipt["limits"])) < max(1, min(len(wanted), 2)):
+        found.append(
+            f"`limits:` must say in words what each id means; ids are not enough:{_list(wanted)}"
+            if wanted
+            else "`limits:` must say what you must keep to, or `none`."
+        )
+    found += [
+        f"Read {one_line(path)} first (your file tool, or `cat`), in a call of its own: it is the task's source."
+        for path in unopened
+    ]
+    return found
+
+
+def _list(items: list[Item]) -> str:
+    return "".join(f"\n  {item.id} {one_line(item.text, 300)}" for item in items[:10])

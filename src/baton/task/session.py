@@ -1,0 +1,78 @@
+"""One conversation in one host, as Baton follows it."""
+
+from __future__ import annotations
+
+from baton.observe.observation import Cursor
+from baton.observe.tree import Tree
+from baton.record import Record
+from baton.task.items import Author
+
+# Why a session's writes are watched. The first three hold back every write; see `lifecycle/gate.py`.
+ASKED, TAKEN, STRICT, PASSED, OFFERED = "asked", "taken", "strict", "passed", "offered"
+
+
+class Session(Record):
+    host: str
+    id: str
+    project: str = ""
+    root: str = ""
+    transcript: str = ""
+    process: str = ""
+    attended: bool = True
+    ended: bool = False
+    seen_at: float = 0.0
+    cursor: Cursor = Cursor()
+    subagents: dict[str, Cursor] = {}  # by transcript
+    tree: Tree | None = None  # the checkout before it had a task
+
+    task: int = 0  # the task that it owns and works on
+    worked: bool = False  # it has had one, or declined one
+    heir_of: str = ""  # until its first prompt: the session that `/clear` replaced
+    cleared: int = 0  # that session's task, if it was settled and so stayed behind
+    told_of_loss: int = 0  # the revision at which it heard of a takeover
+    offer: int = 0  # a task that it was shown, or lost, and has not answered for
+    gate: str = ""
+    reviewing: bool = False
+    briefed: dict[str, int] = {}  # task id: the revision that it was last told of
+    must_show: bool = False  # its task has more limits than the brief held
+    unread_limits: int = 0  # an offered task of which that is so
+    refusal: str = ""
+    refusals: int = 0
+    refused_call: int = 0
+    refused_at_step: int = 0
+
+    welcome: str = ""  # how it began, until it has been given the brief that this earns
+    news: list[str] = []  # for the model, at the next event that reaches it
+    answers: dict[str, str] = {}  # the latest, by call: a hook that is registered twice acts once
+    greeted: str = ""  # how it began, until its next event
+    greeted_at: float = 0.0
+
+    model: str = ""
+    window: int = 0
+    context_limit: int = 0
+    compactions: int = 0  # as many as have been acted on
+    threshold_reached: bool = False
+    quota_reached: bool = False
+    turns: int = 0  # since the last checkpoint
+    checkpoint_step: int = 0
+    checkpoint_at: float = 0.0
+    asked_at: float = 0.0
+    wants_notes: bool = False
+    calls_to_await: int = 0  # before a checkpoint that is due can be made
+
+    @property
+    def key(self) -> str:
+        return session_key(self.host, self.id)
+
+    @property
+    def author(self) -> Author:
+        return Author("agent", self.host, self.model or self.cursor.model, self.id)
+
+    @property
+    def is_waiting(self) -> bool:
+        """It was asked to continue a task, or lost its own: it starts none until it has answered."""
+        return self.gate in (ASKED, TAKEN)
+
+
+def session_key(host: str, id: str) -> str:
+    return f"{host}-{id}"

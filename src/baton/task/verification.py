@@ -1,0 +1,61 @@
+"""Holds a `verify` note's claim against what was observed. Never a false `passed`."""
+
+from __future__ import annotations
+
+from baton.observe.digest import Run
+
+UNVERIFIED = "expected to pass, unverified"
+OBSERVED = "passed (observed)"
+_OUTSIDE = "passed outside sandbox"
+_PASSING = ("pass", "green", "succe", "✓", "✅", "通过", "通過")
+_OWN_WORDS = ("not run", "fail", "未运行", "失败")
+_SEPARATORS = (" — ", "—", " – ", " -> ", " → ", " => ", " - ", ": ", "：", " -- ")
+_CLAIMS = (_OUTSIDE, "expected to pass", "not run", "passed", "passes", "passing", "failed", "fails")
+
+
+def split(text: str) -> tuple[str, str]:
+    """The command, and what is claimed of it."""
+    for separator in _SEPARATORS:
+        command, found, claim = text.partition(separator)
+        if found and (separator != " -- " or claim.lower().startswith(_CLAIMS)):
+            return command.strip(" `"), claim.strip()
+    at = min((at for claim in _CLAIMS if (at := text.lower().find(f" {claim}")) > 0), default=len(text))
+    return text[:at].strip(" `,("), text[at:].strip()
+
+
+def _observed(command: str, runs: dict[str, Run]) -> list[Run] | None:
+    """The latest run of everything that the command runs, if each was seen."""
+    if not runs:
+        return None
+    from baton.observe import checks
+
+    verdict = checks.judge(command, "", None)
+    return [runs[name] for name in verdict.runs] if verdict and runs.keys() >= verdict.runs.keys() else None
+
+
+def claims_a_pass(claim: str) -> bool:
+    lowered = claim.lower()
+    hedged = lowered.startswith((_OUTSIDE, "expected to pass", *_OWN_WORDS))
+    return not hedged and (lowered in ("ok", "clean") or any(word in lowered for word in _PASSING))
+
+
+def status(text: str, runs: dict[str, Run], *, drifted: bool = False) -> str:
+    command, claim = split(text)
+    lowered, seen = claim.lower(), _observed(command, runs) or []
+    if lowered.startswith(_OUTSIDE):
+        return f"{claim} (its author's word)"
+    if any(run.result == "failed" for run in seen):
+        return "failed (observed)"
+    if seen and all(run.result == "passed" for run in seen):
+        return "stale: files changed since it ran" if drifted or any(run.stale for run in seen) else OBSERVED
+    return UNVERIFIED if claims_a_pass(claim) or not claim or lowered.startswith("expected") else claim
+
+
+def shown(text: str, runs: dict[str, Run], *, drifted: bool = False) -> str:
+    return f"{split(text)[0]} — {status(text, runs, drifted=drifted)}"
+
+
+def as_stored(text: str, runs: dict[str, Run]) -> str:
+    """A pass that nobody observed is not even stored as one, so no export can repeat it."""
+    command, claim = split(text)
+    return f"{command} — {UNVERIFIED}" if claims_a_pass(claim) and status(text, runs) != OBSERVED else text
