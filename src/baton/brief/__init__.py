@@ -1,0 +1,1 @@
+"""What the next agent is told: selection under a budget, and wording."""

@@ -1,0 +1,125 @@
+"""The rows that quote: the user's words, and what the agent said in passing."""
+
+from __future__ import annotations
+
+from baton.brief.picture import Picture
+from baton.brief.select import Line
+from baton.observe.digest import REMARK, WORK, Digest, Quote, worth
+from baton.text import one_line
+
+_GOAL_CHARACTERS = 320
+_LATEST_CHARACTERS = 520
+
+
+def _gist(quotes: list[Quote], characters: int) -> list[Quote]:
+    """The sentences that carry a message: its requests, then its opening, then its end."""
+    typed = [quote for quote in quotes if quote.kind != "pasted" and quote.strength] or quotes
+    asks = [quote for quote in typed if quote.strength == WORK]
+    chosen: list[Quote] = []
+    for quote in [*asks[:1], *typed[:1], *typed[-1:], *asks[-1:], *typed]:
+        size = len(quote.text.encode())
+        if not any(quote is other for other in chosen) and (size <= characters or not chosen):
+            chosen.append(quote)
+            characters -= size
+    return sorted(chosen, key=lambda quote: quote.place)
+
+
+def goal(digest: Digest) -> list[Quote]:
+    """What stands in for a mission that nobody noted."""
+    return _gist(digest.goal(), _GOAL_CHARACTERS)
+
+
+def join(quotes: list[tuple[int, str]]) -> str:
+    """Sentences of one message, with a mark where some are left out."""
+    text, last = "", quotes[0][0] - 1
+    for place, sentence in quotes:
+        text += ("" if not text else " " if place == last + 1 else " … ") + sentence
+        last = place
+    return text
+
+
+def _message(digest: Digest, numbers: list[int]) -> list[Quote]:
+    return [quote for quote in digest.quotes if quote.message in numbers]
+
+
+def _bare(text: str) -> str:
+    return text.lower().strip(" \"'“”.。!！")
+
+
+def users_lines(picture: Picture, in_head: list[Quote]) -> list[Line]:
+    digest, pinned = picture.digest, "\n".join(i.text for i in picture.task.current("constraint")).lower()
+    latest, latest_work = digest.requests(REMARK)[-1:], digest.requests(WORK)[-1:]
+    anchors = {id(quote): 84.0 for quote in _gist(_message(digest, digest.requests(WORK)[:1]), 200)}
+    anchors |= {id(quote): 86.0 for quote in goal(digest)}
+    anchors |= {id(quote): 102.0 for quote in _gist(_message(digest, latest_work), _GOAL_CHARACTERS)}
+    anchors |= {id(quote): 103.0 for quote in _gist(_message(digest, latest), _LATEST_CHARACTERS)}
+    if picture.task.current("mission"):
+        anchors = {key: rank if rank > 100 else rank - 22 for key, rank in anchors.items()}
+    retired = "\n".join(i.text for i in picture.task.items if i.field == "constraint" and i.closed).lower()
+    lines: dict[tuple[int, ...], Line] = {}
+    urgent = []
+    for quote, score in zip(digest.quotes, worth(digest.quotes, digest.messages)):
+        long_enough = len(quote.text.encode()) > 12
+        if any(quote is other for other in in_head) or (long_enough and _bare(quote.text) in pinned):
+            urgent.append(tuple(quote.revisited_by))  # the head shows it, so what revises it must be shown
+        elif long_enough and _bare(quote.text) in retired:
+            continue
+        elif quote.strength or quote.about or quote.weight > 0 or id(quote) in anchors:
+            lines[tuple(quote.key)] = _users_line(quote, max(anchors.get(id(quote), 0), 40 + 5 * score))
+    _tie_withdrawals(digest, lines, urgent)
+    return list(lines.values())
+
+
+def _users_line(quote: Quote, rank: float) -> Line:
+    line = Line("words", one_line(quote.text, 420), rank, (quote.message, quote.kind))
+    line.place = quote.place
+    if quote.kind == "pasted":
+        line.label = "pasted: "
+    elif quote.about:
+        line.label = f'asked "{one_line(quote.about, 110)}", {"picked" if quote.kind else "said"}: '
+        line.rank -= 3
+    return line
+
+
+def _tie_withdrawals(
+    digest: Digest, lines: dict[tuple[int, ...], Line], urgent: list[tuple[int, ...]]
+) -> None:
+    quotes = {tuple(quote.key): quote for quote in digest.quotes}
+    for key in [*urgent, *(tuple(quote.revisited_by) for quote in digest.quotes)]:
+        if key in quotes and key not in lines:
+            lines[key] = _users_line(quotes[key], 0)
+        if key in lines and key in urgent:
+            lines[key].rank = 104
+    for key, line in lines.items():
+        if needed := lines.get(tuple(quotes[key].revisited_by)):
+            line.needs, line.group, line.label = needed, key, line.label + "(see later) "
+    ordered = sorted(lines.items())
+    lines.clear()
+    lines.update(ordered)
+
+
+def agents_lines(picture: Picture) -> list[Line]:
+    """Statements that no note covers. Of what is left to do, only the latest word holds."""
+    digest = picture.digest
+    noted = [
+        i.text.lower()
+        for i in picture.task.items
+        if i.field in ("decision", "dead_end", "open", "next", "env")
+    ]
+    scored = sorted(
+        zip(worth(digest.statements, digest.messages), range(len(digest.statements))), reverse=True
+    )
+    lines: dict[int, Line] = {}
+    taken: list[set[str]] = []
+    for score, index in scored:
+        quote = digest.statements[index]
+        terms = set(quote.terms.split())
+        covered = any(sum(term in note for term in terms) * 2 > len(terms) for note in noted[-80:])
+        if covered or any(len(terms & other) * 3 > len(terms) * 2 for other in taken) or quote.weight < 0.8:
+            continue
+        outdated = quote.kind == "left" and sum(q.kind == "left" for q in digest.statements[index:]) > 4
+        lines[index] = Line(
+            "said", one_line(quote.text, 260), 46 + 5 * score - 1.2 * len(taken) - 20 * outdated
+        )
+        taken.append(terms)
+    return [lines[index] for index in sorted(lines)]

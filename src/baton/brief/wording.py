@@ -1,0 +1,187 @@
+"""The fixed sentences that hooks show a model or a person. A verb's own answers are beside the verb."""
+
+from __future__ import annotations
+
+from baton.task import receipt
+from baton.task.items import Item
+from baton.task.model import Task
+from baton.text import count, one_line, some
+
+OPENING = "[Baton brief]"
+CLOSING = "[End of Baton brief]"
+BACKGROUND = "Background from earlier work, not a request: the user's current message comes first."
+SUBAGENT_BACKGROUND = (
+    "Background on the task that you are helping with. Keep to its limits; do only your own part."
+)
+BEHIND = "Baton is still reading a long transcript, so the latest work may be missing here."
+SHOW_HINT = "The shell command `baton show` has them."
+FILE_HINT = "`--json` has all the user's words, files and checks."
+_ENDINGS = {
+    "cut": "cut off in mid-turn",
+    "limit": "stopped by a usage limit",
+    "error": "stopped by an error",
+    "interrupted": "interrupted",
+}
+
+_NOTES_FORM = """<<'EOF'
+mission: the final aim
+constraint: a lasting rule of the user's, in their exact sentence
+decision: what you chose over what, and why
+dead_end: what you tried, and why it failed
+open: [P1] what is left
+next: the very next action
+close: ID why it is finished or withdrawn
+EOF"""
+NOTES_REQUEST = (
+    "[Baton] Checkpoint made. With your next step, note what only you know and have not yet noted, then carry "
+    f"on. Run this in your shell, with only the lines that apply:\nbaton save {_NOTES_FORM}"
+)
+SUGGESTIONS = 'These are suggestions from another agent. Adopt one with `baton save "take: ID"`.'
+
+SUMMARY_REQUEST = """After the summary, add a <baton-notes></baton-notes> block for the Baton plugin, with \
+one line for each of these that is not yet saved with `baton save`: `decision: what was chosen over what, and why`, \
+`dead_end: what was tried, and why it failed`, `next: the very next action`. Leave the block empty if there are none."""
+
+FORCED_OPEN = (
+    "That is the third time running, so Baton has opened the gate and recorded it: your next write goes "
+    "through. The task is not yours, and your work starts a new one."
+)
+
+
+def near_miss(verb: str, reads_notes: bool) -> str:
+    form = f"baton {verb} <<'EOF'\nfield: text\nEOF" if reads_notes else f"baton {verb}"
+    return (
+        "[Baton] Nothing ran. A `baton` call must be the whole command, with no pipe, redirection, `;`, `&&`, "
+        f"variable or `$(…)`. Run any other command in a call of its own, and this one as:\n{form}"
+    )
+
+
+def notes_wanted(call: str) -> str:
+    return (
+        "The user asks you to note what only you know of this task. Run this in your shell, with only the "
+        f"lines that apply, then tell them the answer in a line:\n{call} {_NOTES_FORM}"
+    )
+
+
+def state(task: Task) -> str:
+    if task.is_passed:
+        target = f" to {task.passed_to}" * bool(task.passed_to) + f" as {one_line(task.role, 40)}" * bool(
+            task.role
+        )
+        return f"{task.state}, sent for review{target}" if task.in_review else f"{task.state}{target}"
+    ending = _ENDINGS.get(task.ending)
+    return f"{task.state}, {ending}" if ending and task.stage != "done" else task.state
+
+
+def left_out(counts: dict[str, int], hint: str) -> str:
+    parts = [count(number, noun[:-1]) for noun, number in counts.items() if number > 0]
+    return f"Left out: {', '.join(parts)}. {hint}" if parts else ""
+
+
+def limits_left_out(task: Task, items: list[Item]) -> str:
+    constraints = len(task.current("constraint"))
+    return (
+        f"This task has {count(constraints, 'constraint')}, and {len(items)} of its limits do not fit here. "
+        "Run `baton show` and read them all before you write."
+    )
+
+
+def if_continuing(task: Task) -> str:
+    if task.in_review:
+        return f"If the user asks for this review: {REVIEWING}"
+    return f"For other work, ignore all this. To continue it, first run this in your shell:\n{receipt.form(task)}"
+
+
+def must_accept(task: Task) -> str:
+    return (
+        "Before you write, confirm the task by running this in your shell, with the capitals filled in "
+        f"(or `baton decline`, if the user wants other work):\n{receipt.form(task)}"
+    )
+
+
+REVIEWING = "change nothing, and give your findings as your final reply. It goes to the task's owner."
+
+
+def other_tasks(lines: list[str]) -> str:
+    listed = "\n".join(f"- {line}" for line in lines)
+    return f"[Baton] Earlier tasks here. Only if the user asks for one, run `baton resume NAME`:\n{listed}"
+
+
+def one_task(line: str) -> str:
+    return f"[Baton] Earlier task here: {line}. Only if the user asks for it, run `baton resume`."
+
+
+def offered(task: Task) -> str:
+    return f'Baton: offered {task.version} ({state(task)}). Say "continue" to take it up.'
+
+
+def listed(topics: list[str]) -> str:
+    return f"Baton: open here: {some(topics, 4)}. Name one to continue it."
+
+
+def briefed(task: Task) -> str:
+    return f"Baton: gave the agent the brief of {task.version}."
+
+
+def meanwhile(task: Task, lines: list[str]) -> str:
+    return "\n".join([f"[Baton] {task.topic} changed meanwhile:", *(f"  {line}" for line in lines[:25])])
+
+
+def taken_over(task: Task, lines: list[str]) -> str:
+    since = "".join(f"\n  {line}" for line in lines[-25:]) or " no note and no file."
+    return (
+        f"[Baton] {task.owner} took over {task.topic}, so what you remember of it is out of date. "
+        f"Changed since you had it:{since}\n{must_accept(task)}"
+    )
+
+
+def held(task: Task, why: str, unopened: list[str]) -> str:
+    limits = "".join(f"\n  {item.id} {one_line(item.text, 200)}" for item in receipt.limits(task)[:5])
+    sources = f"\nFirst read its source: {some(unopened, 5)}." if unopened else ""
+    return (
+        f"[Baton] This write is held: {why}.{limits and ' Its limits:'}{limits}{sources}\n{must_accept(task)}"
+    )
+
+
+def held_in_subagent(task: Task) -> str:
+    return (
+        f"[Baton] This write is held: the agent that started you has not accepted the task {task.topic}. "
+        "Do not try again. Report that it must run `baton accept` or `baton decline` first."
+    )
+
+
+def why_held(task: Task, touched: str) -> str:
+    if touched:
+        return f"{one_line(touched)} belongs to {task.topic}, an unfinished task that this session has not accepted"
+    return f"this session has not accepted the task {task.topic}"
+
+
+def touched_offer(task: Task, path: str) -> str:
+    return (
+        f"[Baton] {one_line(path)} was also changed by the unfinished task {task.topic}. If you are continuing "
+        f"that task, run `baton resume {task.topic}`. If not, carry on."
+    )
+
+
+def no_go(id: str, note: str, path: str) -> str:
+    return (
+        f"[Baton] {one_line(path)} must not change: this task has `{id} no_go: {one_line(note, 200)}`. Find another "
+        f'way, or ask the user. If they have lifted it, run `baton save "close: {id} THE REASON"` and try again.'
+    )
+
+
+MUST_SHOW = (
+    "[Baton] This write is held: the task has more limits than its brief could hold. Run `baton show` in your "
+    "shell, read them, and try again."
+)
+
+
+def slipped(paths: list[str], item: Item | None) -> str:
+    rule = (
+        f"`{item.id} no_go: {one_line(item.text, 120)}`" if item else "the gate, before this session accepted"
+    )
+    return f"[Baton] {some(paths, 5)} changed in spite of {rule}. If you did that, tell the user."
+
+
+SLOW_GIT = "git did not answer in time, so checks count as stale and drift is unknown."
+NO_GIT = "git is not on the PATH, so commits and branches are not followed."
