@@ -1,0 +1,1 @@
+"""What each host-neutral event does, inside one error boundary."""

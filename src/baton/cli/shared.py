@@ -1,0 +1,88 @@
+"""Makes a click command of each verb that hooks and slash commands have too."""
+
+from __future__ import annotations
+
+import os
+import select
+import sys
+from typing import Any
+
+import click
+
+from baton.cli import output
+from baton.errors import WrongCall
+from baton.formats.decode import decode
+from baton.tracking import recovery
+from baton.tracking.desk import Desk
+from baton.verbs import call as calling
+from baton.verbs.call import Call
+from baton.verbs.table import Option, Verb
+
+_MOST_STDIN_BYTES = 10 << 20
+_NEED_NOTES = ("save", "accept", "lesson")
+
+
+def open_desk() -> Desk:
+    """For the current folder, with its sessions' transcripts read."""
+    desk = Desk(os.getcwd())
+    for problem in desk.problems:
+        click.echo(f"baton: {problem}", err=True)
+    recovery.recover(desk)
+    return desk
+
+
+def complete_topic(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
+    desk = Desk(os.getcwd())
+    return [
+        topic
+        for topic in desk.store.recent_topics(desk.checkout.project, 200)
+        if topic.startswith(incomplete)
+    ]
+
+
+def _option(option: Option) -> click.Option:
+    return click.Option(
+        [f"--{option.name}", f"{option.name.replace('-', '_')}_"],
+        help=option.help,
+        metavar=option.value or None,
+        is_flag=not option.value,
+        multiple=option.repeats,
+        shell_complete=complete_topic if option.name == "task" else None,
+    )
+
+
+def _piped_notes(verb: Verb, has_arguments: bool) -> str:
+    """A script may leave its standard input open without meaning to send anything."""
+    if not verb.reads_notes or sys.stdin is None or sys.stdin.isatty():
+        return ""
+    patience = 0.0 if has_arguments else 30.0 if verb.name in _NEED_NOTES else 1.0
+    if sys.platform != "win32" and not select.select([sys.stdin], [], [], patience)[0]:
+        return ""
+    data = sys.stdin.buffer.read(_MOST_STDIN_BYTES + 1)
+    if len(data) > _MOST_STDIN_BYTES:
+        raise WrongCall(
+            "Standard input is larger than 10 MB. Put long text in a file and note it as an `artifact:`."
+        )
+    return decode(data, "standard input")
+
+
+def command_for(verb: Verb) -> click.Command:
+    def run(words: tuple[str, ...] = (), **given: Any) -> None:
+        options = {name[:-1].replace("_", "-"): value for name, value in given.items() if value}
+        arguments = [word for word in words if word != "-"]
+        call = Call(arguments, options, _piped_notes(verb, bool(arguments)))
+        answer = calling.run(verb, open_desk(), call)
+        output.show(answer, call)
+        sys.exit(answer.exit_code)
+
+    params: list[click.Parameter] = [_option(option) for option in verb.options]
+    if verb.takes:
+        params.append(click.Argument(["words"], nargs=-1, metavar=verb.takes))
+    also = f"\n\nAlso known as: {', '.join(verb.aliases)}." if verb.aliases else ""
+    return click.Command(
+        verb.name, callback=run, params=params, help=verb.summary + also, epilog=example(verb.example)
+    )
+
+
+def example(*commands: str) -> str:
+    return "\b\nExample:\n" + "\n".join(f"  {command}" for command in commands)

@@ -1,0 +1,51 @@
+"""Reads a transcript file of any host, outside any session."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from baton import fastjson, hosts
+from baton.errors import BatonError
+from baton.hosts.base import Host
+from baton.observe.follow import MOST_LINE_BYTES, follow
+from baton.observe.observation import Cursor, Observation
+from baton.observe.observer import Observer
+
+_CHUNK = 4 << 20
+_LINES_TO_TELL = 500
+
+
+def host_of(path: Path) -> Host | None:
+    if not path.is_file():
+        problem = "is a folder" if path.is_dir() else "does not exist"
+        raise BatonError(f"{path} {problem}. Give the path of a transcript file.")
+    known = [hosts.get(name) for name in hosts.names()]
+    with path.open("rb") as stream:
+        for number in range(_LINES_TO_TELL):
+            line = stream.readline(MOST_LINE_BYTES)
+            if number == 0 and line.strip(b"\xef\xbb\xbf \r\n") == b"{":
+                line += stream.read(4 * MOST_LINE_BYTES)
+            for row in fastjson.objects(line):
+                if host := next((host for host in known if host.recognises(row)), None):
+                    return host
+    return None
+
+
+def require_host(path: Path) -> Host:
+    if host := host_of(path):
+        return host
+    titles = ", ".join(hosts.get(name).title for name in hosts.names())
+    raise BatonError(
+        f"{path} holds no conversation of a host that Baton knows ({titles}). "
+        "Give a session's own transcript, unpacked if it is compressed."
+    )
+
+
+def read(host: Host, path: Path, cursor: Cursor, root: str = "") -> Iterator[list[Observation]]:
+    """In chunks, so that memory stays small. Without a `root`, paths are relative to the session's first folder."""
+    offset = -1
+    while cursor.offset != offset:
+        offset = cursor.offset
+        yield follow(host, str(path), cursor, root, most_bytes=_CHUNK)
+    yield list(Observer(cursor, root).unfinished())

@@ -1,0 +1,90 @@
+"""Answers `baton VERB` in an agent's shell, and `/baton:VERB` from the user, inside the hook.
+
+So neither needs an install, a permission, a way out of the sandbox or a PATH, and the session is known.
+"""
+
+from __future__ import annotations
+
+from baton import __version__
+from baton.brief import wording
+from baton.errors import Refusal, WrongCall
+from baton.lifecycle import gate
+from baton.lifecycle.visit import Visit
+from baton.text import one_line
+from baton.tracking import catchup, recovery
+from baton.verbs import arguments, pages, table
+from baton.verbs import call as calling
+from baton.verbs.call import AGENT, SLASH, SUBAGENT, Answer, Call
+
+_HELP = ("help", "--help", "-h")
+
+
+def pre_tool(visit: Visit) -> None:
+    event, found = visit.event, None
+    if "baton" in event.command:
+        from baton.observe.shell import baton_call
+
+        found = baton_call(event.command)
+    name = "".join(found.args[:1]) if found else ""
+    if found is None or name in table.COMMAND_LINE_ONLY:
+        gate.check(visit)
+    elif not found.exact:
+        verb = table.lookup(name)
+        visit.reply.deny = wording.near_miss(verb.name if verb else "VERB", bool(verb and verb.reads_notes))
+    else:
+        call = Call(stdin=found.stdin, caller=SUBAGENT if event.agent else AGENT, session=visit.key)
+        visit.reply.answer = _answer_once(visit, name, found.args[1:], call)
+
+
+def _answer_once(visit: Visit, name: str, words: list[str], call: Call) -> str:
+    desk, event = visit.desk, visit.event
+    visit.prepare()
+    if not event.agent:
+        catchup.await_call(event.transcript, event.call)
+    with desk:
+        session = visit.caught_up()
+        if event.call in session.answers:
+            return session.answers[event.call]
+    try:
+        text = pages.page(pages.as_text(_run(visit, name, words, call), call), call)
+    except (Refusal, WrongCall) as refusal:
+        text = pages.page(f"REFUSED: {refusal}", Call())
+    text = f"[Baton {one_line(name, 30)}] {text}"
+    if event.call and (verb := table.lookup(name)) and verb.reads_notes:
+        with desk:
+            visit.session().answers = {event.call: text}
+    return text
+
+
+def _run(visit: Visit, name: str, words: list[str], call: Call) -> Answer:
+    verb = table.lookup(name)
+    if name == "--version":
+        return Answer(__version__)
+    if name in (*_HELP, "") or (verb and words[:1] in (["--help"], ["-h"])):
+        return Answer(arguments.help_text(verb))
+    if verb is None:
+        raise WrongCall(f"There is no verb `{one_line(name, 30)}`. {arguments.help_text(None)}")
+    if verb.users_only and not call.by_person:
+        raise Refusal(f"`{verb.name}` is for the user to ask for. They can type /baton:{verb.name}.")
+    recovery.recover(visit.desk, but=visit.key)
+    return calling.run(verb, visit.desk, arguments.parse(verb, words, call))
+
+
+def slash_command(visit: Visit) -> None:
+    event, verb = visit.event, table.lookup(visit.event.command)
+    if verb is None:
+        return  # one of the skills
+    visit.prepare()
+    with visit.desk:
+        visit.caught_up()
+    call = Call(caller=SLASH, session=visit.key)
+    try:
+        answer = _run(visit, verb.name, arguments.split_typed(verb, event.text), call)
+    except (Refusal, WrongCall) as refusal:
+        visit.reply.answer = f"Baton: {refusal}"
+        return
+    if answer.for_model:
+        visit.tell_model(f"[Baton] {answer.for_model}")
+        visit.tell_user(answer.text)
+    else:
+        visit.reply.answer = pages.page(pages.as_text(answer, call), call)

@@ -1,0 +1,83 @@
+"""Holds back a write by a session that owes a receipt, and any write to a `no_go` path.
+
+These are guardrails, not a sandbox: only edit tools and shell commands that plainly write are seen.
+"""
+
+from __future__ import annotations
+
+from baton import live
+from baton.brief import wording
+from baton.lifecycle import targets
+from baton.lifecycle.targets import Targets
+from baton.lifecycle.visit import Visit
+from baton.task import paths
+from baton.task.model import Task
+from baton.task.session import OFFERED, PASSED, TAKEN, Session
+from baton.tracking import mirrors, ownership, recovery
+
+
+def check(visit: Visit) -> None:
+    desk = visit.desk
+    visit.prepare()
+    with desk:
+        session = visit.caught_up()
+        written = targets.of(visit.event, session.root)
+        offer, own = desk.store.task(session.offer), desk.store.task(session.task)
+        if offer and offer.stage == "done" and session.gate != TAKEN:
+            ownership.open_gate(session)
+        if written and offer and session.gate and desk.settings.gate != "off":
+            visit.reply.deny = _at_the_gate(visit, session, offer, written)
+        if written and own and not visit.reply.deny:
+            visit.reply.deny = _no_go(own, written) or _unread_limits(session)
+
+
+def _no_go(task: Task, written: Targets) -> str:
+    for item in task.current("no_go"):
+        if file := written.under(paths.named_in(item.text)):
+            return wording.no_go(item.id, item.text, file)
+    return ""
+
+
+def _unread_limits(session: Session) -> str:
+    return wording.MUST_SHOW if session.must_show else ""
+
+
+def _at_the_gate(visit: Visit, session: Session, task: Task, written: Targets) -> str:
+    desk, touched = visit.desk, ""
+    if session.gate in (PASSED, OFFERED):
+        touched = written.under(mirrors.watched_paths(desk, task))
+        if not touched:
+            return ""
+    if session.gate == OFFERED:
+        session.gate = ""
+        (visit.tell_model if visit.event.listens else session.news.append)(
+            wording.touched_offer(task, touched)
+        )
+        return ""
+    if visit.event.agent:
+        return wording.held_in_subagent(task)
+    recovery.settle(desk, task)
+    if session.reviewing:
+        reason = f"[Baton] This write is held: you are the reviewer of {task.topic}, so {wording.REVIEWING}"
+    elif session.gate == TAKEN:
+        reason = wording.taken_over(task, ownership.what_changed(desk, session, task))
+        session.told_of_loss = task.revision
+    else:
+        reason = wording.held(
+            task, wording.why_held(task, touched), ownership.unopened_sources(session, task)
+        )
+    return f"{reason}\n{wording.FORCED_OPEN}" if _opens_the_gate(visit, session, task, written) else reason
+
+
+def _opens_the_gate(visit: Visit, session: Session, task: Task, written: Targets) -> bool:
+    """Several edits sent together are one try: the model has not seen the first refusal yet."""
+    step = live.steps(session.key).count
+    attempt = int.from_bytes(
+        (visit.event.command or visit.event.arguments).encode(errors="replace"), "big"
+    ) % (2**61 - 1)
+    is_another_try = attempt == session.refused_call or step != session.refused_at_step
+    session.refused_call, session.refused_at_step = attempt, step
+    refusal = f"write {sorted(written.files)}"
+    return (is_another_try or refusal != session.refusal) and ownership.count_refusal(
+        visit.desk, session, task, refusal
+    )

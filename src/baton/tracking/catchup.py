@@ -1,0 +1,112 @@
+"""Reads what a session's transcript has gained, and files it under the session's task."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from baton import hosts
+from baton.hosts.entries import Entry
+from baton.observe.observation import Cursor, Observation
+from baton.task.session import Session
+from baton.tracking.desk import Desk
+
+_CHUNK = 4 << 20  # read in one transaction, so that other sessions' hooks can go between
+_FLUSH_SECONDS = 0.3  # hosts write their transcripts about every 100 ms
+
+
+def unread(path: str, cursor: Cursor) -> int:
+    """Negative if the file has shrunk."""
+    try:
+        return os.stat(path).st_size - cursor.offset
+    except (OSError, ValueError):
+        return 0
+
+
+def is_behind(session: Session) -> bool:
+    return unread(session.transcript, session.cursor) > _CHUNK
+
+
+def await_call(transcript: str, call: str, mark: str = "") -> None:
+    """Wait a moment for the host to have written a call, or with `mark` its result, and so all before it."""
+    deadline = time.monotonic() + _FLUSH_SECONDS
+    while call and transcript and time.monotonic() < deadline:
+        try:
+            with open(transcript, "rb") as stream:
+                stream.seek(max(0, os.fstat(stream.fileno()).st_size - (2 << 20)))
+                if (mark + call).encode() in stream.read().replace(b'": "', b'":"'):
+                    return
+        except (OSError, ValueError):
+            pass  # not made yet
+        time.sleep(0.01)
+
+
+def drain(desk: Desk, key: str) -> None:
+    """Outside a transaction: work through a long backlog until the time is up."""
+    offset = -1
+    while time.monotonic() < desk.deadline:
+        with desk:
+            session = desk.store.session(key)
+            if not session or not is_behind(session) or session.cursor.offset == offset:
+                return
+            offset = session.cursor.offset
+            catch_up(desk, session)
+
+
+def catch_up(desk: Desk, session: Session) -> None:
+    _read(desk, session, session.transcript, session.cursor, subagent=False)
+
+
+def catch_up_subagent(desk: Desk, session: Session, transcript: str) -> None:
+    cursor = session.subagents.setdefault(transcript, Cursor(cwd=session.cursor.cwd))
+    offset = -1
+    while offset != cursor.offset and (offset < 0 or time.monotonic() < desk.deadline):
+        offset = cursor.offset
+        _read(desk, session, transcript, cursor, subagent=True)
+    session.cursor.spans += cursor.spans
+    cursor.spans = []
+
+
+def _read(desk: Desk, session: Session, path: str, cursor: Cursor, *, subagent: bool) -> None:
+    if not unread(path, cursor):
+        return
+    from baton.observe.follow import follow
+
+    found = follow(hosts.get(session.host), path, cursor, session.root, most_bytes=_CHUNK, subagent=subagent)
+    if subagent:
+        found = [
+            each for each in found if each.kind in ("edit", "rewrite", "check", "unfinished", "finished")
+        ]
+    record(desk, session, found)
+
+
+def record(desk: Desk, session: Session, observations: list[Observation]) -> None:
+    from baton.tracking import tasks
+
+    for observation in observations:
+        observation.session = session.key
+    task = desk.store.task(session.task)
+    if task is None and observations:
+        task = tasks.begin_if_due(desk, session, observations)
+    desk.store.archive(task.id if task else 0, observations)
+    if task:
+        tasks.absorb(desk, task, observations)
+        task.ending = task.ending if session.ended else session.cursor.turn
+
+
+def see(desk: Desk, session: Session, entries: list[Entry]) -> None:
+    """Facts from a hook's payload."""
+    from baton.observe.observer import Observer
+
+    observer = Observer(session.cursor, session.root)
+    record(desk, session, [each for entry in entries for each in observer.see(entry, desk.now)])
+
+
+def give_up_on_running_calls(desk: Desk, session: Session, *, subagents: bool) -> None:
+    for transcript in hosts.get(session.host).subagent_transcripts(session.transcript) if subagents else ():
+        catch_up_subagent(desk, session, transcript)
+    for cursor in (session.cursor, *(session.subagents.values() if subagents else ())):
+        if cursor.running:
+            from baton.observe.observer import Observer
+
+            record(desk, session, list(Observer(cursor, session.root).unfinished()))

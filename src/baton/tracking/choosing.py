@@ -1,0 +1,58 @@
+"""Which task a person's words mean."""
+
+from __future__ import annotations
+
+from baton.observe import prompts, sentences
+from baton.task import offers
+from baton.task.model import Task
+from baton.task.session import Session
+from baton.tracking.desk import Desk
+
+_RECENT = 12
+_NAMEABLE = 300
+
+
+def named_in(desk: Desk, prompt: str) -> Task | None:
+    """The open task whose topic stands in the prompt as a word of its own."""
+    text = prompt[:2000].lower()
+    words = {word.partition("@")[0].strip(".,:;!?`'\"()“”‘’。，") for word in text.split()}
+    topics = desk.store.recent_topics(desk.checkout.project, _NAMEABLE)
+    found = [
+        t for t in topics if t != "task" and (t in words or (not text.isascii() and len(t) > 3 and t in text))
+    ]
+    return desk.store.task_named(desk.checkout.project, max(found, key=len)) if found else None
+
+
+def _closest(tasks: list[Task], words: str) -> Task | None:
+    about = set(prompts.subject(words[:2000]))
+    shared = [len(about.intersection(sentences.terms(f"{task.topic} {task.headline}"))) for task in tasks]
+    return tasks[shared.index(max(shared))] if any(shared) else None
+
+
+def by_words(desk: Desk, words: str) -> Task | None:
+    return _closest(desk.store.recent_tasks(desk.checkout.project, _RECENT, done=False), words)
+
+
+def to_continue(desk: Desk, session: Session, prompt: str) -> Task | None:
+    """The one that the prompt describes; else the one offered, passed here, or last worked on here."""
+    recent = desk.store.recent_tasks(desk.checkout.project, _RECENT, done=False)
+    recent = [
+        t
+        for t in recent
+        if t.id != session.task and not offers.is_a_passing_question(t, desk.store.digest(t))
+    ]
+    recent.sort(
+        key=lambda task: (
+            task.id != session.offer,
+            task.worktree != session.root,
+            not (
+                offers.is_passed_to(task, session.host)
+                and task.passed_to
+                and offers.is_recent(task, desk.now)
+            ),
+        )
+    )
+    own = desk.store.task(session.task)
+    if own and (own.items or desk.store.digest(own).files) and not session.offer:
+        return own
+    return _closest(recent, prompt) or next(iter(recent), own)

@@ -1,0 +1,128 @@
+"""How a task changes hands, and how a session is held at the gate."""
+
+from __future__ import annotations
+
+import os
+
+from baton.brief import facts, wording
+from baton.observe import checkout
+from baton.task import changes, paths
+from baton.task.items import Author
+from baton.task.model import CUT_OFF, Task
+from baton.task.session import ASKED, TAKEN, Session
+from baton.text import some
+from baton.tracking import catchup, checkpoints, pictures, recovery, tasks
+from baton.tracking.desk import Desk
+
+REFUSALS_TO_OPEN = 3
+
+
+def ask_to_continue(desk: Desk, session: Session, task: Task) -> str:
+    """Arms the gate, and returns the foot of the brief that goes with it."""
+    recovery.settle(desk, task)
+    if not (session.offer == task.id and session.gate == TAKEN):
+        session.offer, session.gate = task.id, ASKED
+    session.reviewing = task.in_review
+    return f"You are the reviewer: {wording.REVIEWING}" if task.in_review else wording.must_accept(task)
+
+
+def is_guarded(task: Task) -> bool:
+    """Whether its files wait for a receipt from any session that was shown it."""
+    return task.stage == "handed-off" or task.ending in CUT_OFF
+
+
+def open_gate(session: Session) -> None:
+    session.offer, session.gate, session.reviewing, session.worked = 0, "", False, True
+    session.refusal, session.refusals = "", 0
+
+
+def count_refusal(desk: Desk, session: Session, task: Task, refusal: str) -> bool:
+    """Whether this one opened the gate. Nobody may be stuck behind a guardrail."""
+    session.refusals = session.refusals + 1 if refusal == session.refusal else 1
+    session.refusal = refusal
+    if session.refusals < REFUSALS_TO_OPEN or session.offer != task.id or not session.gate:
+        return False
+    tasks.log_move(desk, task, session.author, "forced")
+    open_gate(session)
+    return True
+
+
+def unopened_sources(session: Session, task: Task) -> list[str]:
+    """Only a file that is there can be asked for: not a URL, nor one that has gone."""
+    opened = {
+        *session.cursor.opened,
+        *(path for cursor in session.subagents.values() for path in cursor.opened),
+    }
+    named = (path.partition("#")[0] for item in task.current("source") for path in paths.named_in(item.text))
+    files = (checkout.absolute(path, session.root) for path in named if "\0" not in path)
+    found = dict.fromkeys(checkout.relative(file, session.root) for file in files if os.path.isfile(file))
+    return [path for path in found if path not in opened]
+
+
+def what_changed(desk: Desk, session: Session, task: Task) -> list[str]:
+    """Since the session was last told of the task."""
+    since = session.briefed.get(str(task.id), 0)
+    lines = changes.between(task, since, task.revision).lines()
+    last = desk.store.checkpoints(task, since=since)[:1]
+    edited = [path for path, at in desk.store.digest(task).files.items() if not last or at > last[0].time]
+    lines += [f"edited: {some(edited, 12)}"] if edited else []
+    return lines + facts.drift(pictures.of(desk, task).drift)
+
+
+def leave(desk: Desk, session: Session) -> None:
+    """The session turns to another task. It stays the owner of this one."""
+    if task := desk.store.task(session.task):
+        task.stage = "paused" if task.stage in ("active", "claimed") else task.stage
+        task.ending = "normal"
+        checkpoints.automatic(desk, session, "manual")
+    session.task, session.must_show = 0, False
+
+
+def bind(session: Session, task: Task) -> None:
+    task.owner, task.worktree = session.author, session.root
+    task.attended |= session.attended
+    session.task, session.worked = task.id, True
+    if session.offer == task.id:
+        open_gate(session)
+
+
+def inherit(desk: Desk, session: Session, task: Task) -> None:
+    """After `/clear` it is the same person at the same terminal, so no receipt is asked for."""
+    if last := desk.owner_of(task):
+        last.task, last.offer, last.gate = 0, task.id, TAKEN
+    bind(session, task)
+
+
+def take(desk: Desk, task: Task, session: Session | None, author: Author) -> None:
+    """Move ownership, bringing along what the session has done so far."""
+    if last := desk.owner_of(task):
+        catchup.catch_up(desk, last)
+        last.task, last.offer, last.gate, last.must_show = 0, task.id, TAKEN, False
+    digest = desk.store.digest(task)
+    drifted = pictures.of(desk, task).drift.touches_content
+    for run in digest.runs.values():
+        run.stale |= drifted
+    digest.tree, digest.drift_since = desk.tree(), 0.0
+    task.owner, task.founder, task.leg_started, task.active_at = author, "", desk.now, desk.now
+    task.passed_to = task.role = ""
+    task.stage, task.in_review, task.last_move = "claimed", False, "accept"
+    task.worktree, task.branch = desk.checkout.root, desk.checkout.branch
+    if session:
+        _bring_along(desk, session, task)
+        bind(session, task)
+        task.ending, session.must_show = "open", session.unread_limits == task.id
+    checkpoints.commit(desk, task, "accept", author, session)
+
+
+def _bring_along(desk: Desk, session: Session, task: Task) -> None:
+    own = desk.store.task(session.task)
+    # A task that somebody named or gave a mission is one in its own right.
+    if own and own.founder == session.key and not own.current("mission") and not own.given_topic:
+        tasks.adopt(desk, task, [each for each in desk.store.observations(own) if each.kind != "move"])
+        for item in own.items:
+            task.add(item.copy(id="", closed_revision=(task.revision + 1) * item.closed))
+        desk.store.write("UPDATE lessons SET task = ? WHERE task = ?", task.id, own.id)
+        tasks.remove(desk, own)
+        session.task = 0
+    leave(desk, session)
+    tasks.adopt(desk, task, desk.store.take_loose_observations(session))

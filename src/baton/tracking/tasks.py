@@ -1,0 +1,140 @@
+"""How a task begins, gets its name, and takes in observations."""
+
+from __future__ import annotations
+
+from baton import home
+from baton.brief import spoken, wording
+from baton.observe.observation import Observation
+from baton.record import Any
+from baton.task.items import Author
+from baton.task.model import Task, slug
+from baton.task.session import Session
+from baton.tracking import mirrors
+from baton.tracking.desk import Desk
+
+_UNREMARKABLE = ("context", "compaction", "turn", "finished", "move")
+_TOPIC_WORDS = 4
+
+
+def create(desk: Desk, topic: str, owner: Author | None, root: str = "") -> Task:
+    task = Task(free_topic(desk, topic), project=desk.checkout.project, worktree=root or desk.checkout.root)
+    task.owner, task.branch, task.leg_started, task.active_at = (
+        owner,
+        desk.checkout.branch,
+        desk.now,
+        desk.now,
+    )
+    return desk.store.add_task(task)
+
+
+def begin(desk: Desk, session: Session, topic: str = "task") -> Task:
+    """A task of the session's own, with all that the session did before it had one."""
+    task = create(desk, topic, session.author, session.root)
+    task.founder, task.attended, task.active_at = session.key, session.attended, 0.0
+    task.branch = session.tree.branch if session.tree else task.branch
+    desk.store.digest(task).tree, session.tree = session.tree, None
+    session.task, session.worked = task.id, True
+    adopt(desk, task, desk.store.take_loose_observations(session))
+    return task
+
+
+def begin_if_due(desk: Desk, session: Session, observations: list[Observation]) -> Task | None:
+    from baton.observe import fold
+
+    edits = [each.text for each in observations if each.kind == "edit"]
+    offer = desk.store.task(session.offer)
+    if offer and session.is_waiting and edits and desk.settings.gate != "off":
+        session.news.append(wording.slipped(edits, None))
+        log_move(desk, offer, session.author, "slipped", paths=edits)
+    elif session.is_waiting and edits:
+        session.gate, session.offer = "", 0
+    may_begin = not session.is_waiting and not session.reviewing
+    return begin(desk, session) if may_begin and any(map(fold.is_work, observations)) else None
+
+
+def adopt(desk: Desk, task: Task, observations: list[Observation]) -> None:
+    desk.store.archive(task.id, observations)
+    absorb(desk, task, observations)
+
+
+def absorb(desk: Desk, task: Task, observations: list[Observation]) -> None:
+    if not observations:
+        return
+    from baton.observe import fold
+
+    digest = desk.store.digest(task)
+    for each in observations:
+        fold.fold(digest, each)
+        if each.kind == "edit" and task.stage == "claimed" and each.time >= task.leg_started:
+            log_move(desk, task, task.owner or Author(), "first_write", after=each.time - task.leg_started)
+            task.stage = "active"
+        # After a pass, the giver's goodbye changes nothing.
+        if (
+            each.kind in _UNREMARKABLE
+            or task.stage == "done"
+            or (task.stage == "handed-off" and each.kind != "edit")
+        ):
+            continue
+        if task.stage in ("paused", "handed-off"):
+            task.stage = "active" if fold.is_work(each) else task.stage
+        if not task.active_at:
+            task.leg_started = each.time
+        task.fresh, task.active_at = True, max(task.active_at, each.time)
+        task.unnoted |= each.kind in ("edit", "check") or fold.is_for_the_agent(each)
+    if any(each.kind in ("words", "plan", "edit", "rewound") for each in observations):
+        improve_name(desk, task)
+
+
+def improve_name(desk: Desk, task: Task) -> None:
+    digest = desk.store.digest(task)
+    asked = " ".join(quote.text for quote in spoken.goal(digest))
+    noted = "".join(item.text for item in task.current("mission"))
+    task.headline = (noted or asked or digest.plan.partition("\n")[0].lstrip("# "))[:200]
+    if not task.named:
+        topic = topic_from(task.headline or " ".join(list(digest.files)[:1]).rpartition("/")[2])
+        if task.topic != topic and task.topic.rpartition("-")[0] != topic:
+            rename(desk, task, free_topic(desk, topic))
+
+
+def topic_from(text: str) -> str:
+    from baton.observe import cues, sentences
+
+    words = sentences.words(text.replace("[secret]", " ")[:300])
+    telling = [word.rpartition("/")[2] for word in words if not sentences.is_plain(word) and len(word) < 40]
+    if wide := [word for word in telling if sentences.is_wide(word[0])]:
+        for opening in ("请", "請", "帮我", "幫我", "麻烦", "给", "把", "我想", "我要", "我们", "需要"):
+            telling = [word.removeprefix(opening) for word in telling]
+        return (
+            slug(" ".join(telling[:3]))[: 14 if len(wide) * 2 >= len(telling) else 24].strip("-.") or "task"
+        )
+    if len(telling) > 2 and telling[0] in cues.ACTIONS:
+        telling = telling[1:]
+    return slug(" ".join(telling[:_TOPIC_WORDS]))[:40].strip("-.") or "task"
+
+
+def free_topic(desk: Desk, topic: str) -> str:
+    query = "SELECT topic FROM tasks WHERE project = ? AND topic BETWEEN ? AND ?"
+    desk.store.flush()
+    taken = {name for (name,) in desk.store.read(query, desk.checkout.project, topic, f"{topic}-:")}
+    return next(
+        name for n in range(1, len(taken) + 2) if (name := f"{topic}-{n}" if n > 1 else topic) not in taken
+    )
+
+
+def rename(desk: Desk, task: Task, topic: str) -> None:
+    if task.items and topic != task.topic:
+        home.remove(mirrors.copy_file(task))
+        desk.noted[task.id] = task
+    task.topic = topic
+
+
+def remove(desk: Desk, task: Task) -> None:
+    home.remove(mirrors.copy_file(task))
+    desk.noted.pop(task.id, None)
+    desk.store.remove_task(task)
+
+
+def log_move(desk: Desk, task: Task, author: Author, move: str, **detail: Any) -> None:
+    """An entry for `audit`."""
+    detail |= {"revision": task.revision, "author": author}
+    desk.store.archive(task.id, [Observation("move", move, detail, desk.now)])

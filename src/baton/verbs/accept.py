@@ -1,0 +1,80 @@
+"""`accept`: take a task over, if the receipt is right."""
+
+from __future__ import annotations
+
+from baton.brief import facts, wording
+from baton.errors import Refusal
+from baton.observe.redact import redact
+from baton.task import receipt
+from baton.task.model import Task
+from baton.task.session import Session
+from baton.tracking import ownership, pictures, recovery, tasks
+from baton.tracking.desk import Desk
+from baton.verbs.call import SUBAGENT, Answer, Call, task_meant
+
+
+def run(desk: Desk, call: Call) -> Answer:
+    if call.caller == SUBAGENT:
+        raise Refusal("A subagent cannot accept a task. Tell the agent that started you that it must.")
+    given = receipt.parse(redact(call.lines))
+    desk.tree()
+    with desk:
+        session = desk.session(call.session)
+        task = desk.store.task_named(desk.checkout.project, receipt.topic_of(given)) or task_meant(desk, call)
+        if session and session.task == task.id:
+            return Answer(f"This session already owns {task.version}. Carry on.")
+        recovery.settle(desk, task)
+        faults = _rival(desk, call, task, given)
+        faults += receipt.faults(task, given, ownership.unopened_sources(session, task) if session else [])
+        if not faults:
+            return _accept(desk, call, session, task, given)
+        listed = "\n".join(f"- {fault}" for fault in faults)
+        tasks.log_move(desk, task, call.author(session), "refused", faults=len(faults))
+        forced = session and ownership.count_refusal(desk, session, task, listed)
+    ending = (
+        wording.FORCED_OPEN
+        if forced
+        else f"Then send it again, with the capitals filled in:\n{receipt.form(task)}"
+    )
+    raise Refusal(f"{task.topic} is not accepted yet.\n{listed}\n{ending}")
+
+
+def _rival(desk: Desk, call: Call, task: Task, given: dict[str, str]) -> list[str]:
+    last = desk.store.checkpoints(task, since=task.revision)
+    came_second = bool(last) and last[0].trigger == "accept" and given["version"] != task.version
+    held = (
+        recovery.holder(desk, task) is not None and not call.options.get("take-over") and not task.in_review
+    )
+    if not held and not came_second:
+        return []
+    first = f"{task.owner} ({task.owner.session})" if task.owner and task.owner.session else task.owner
+    doing = "accepted it first" if came_second else "is working on it right now"
+    return [
+        f"{first} {doing}. Leave it to them: run `baton decline` and tell the user. Only if the user wants "
+        "you to take it from them, use `baton accept --take-over`."
+    ]
+
+
+def _accept(desk: Desk, call: Call, session: Session | None, task: Task, given: dict[str, str]) -> Answer:
+    author, drift = call.author(session), pictures.of(desk, task).drift
+    report = facts.drift(drift, most=12)
+    if task.in_review and session and not call.options.get("take-over"):
+        session.offer, session.gate, session.reviewing = task.id, "", True
+        return Answer(f"You are reviewing {task.version}, which stays with its owner: {wording.REVIEWING}")
+    ownership.take(desk, task, session, author)
+    tasks.log_move(desk, task, author, "accepted", scope=given["scope"], limits=given["limits"], drift=report)
+    runs = desk.store.digest(task).runs.values()
+    report += [
+        f"`{run.name}` is stale: run it again" for run in runs if run.stale and run.result == "passed"
+    ][-4:]
+    lines = [f"Accepted. You own {task.version} and may write."]
+    if report:
+        lines += ["Drift since the checkpoint:", *(f"- {line}" for line in report)]
+        lines.append(
+            "Look at these before you build on them. Correct any note that they outdate with `baton save`."
+        )
+    else:
+        lines.append("No drift: the checkout is as the last owner left it.")
+    if session and session.must_show:
+        lines.append("First run `baton show`: the task has more limits than its brief could hold.")
+    return Answer("\n".join(lines))

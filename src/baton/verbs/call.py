@@ -1,0 +1,80 @@
+"""One call of a verb, from whichever side, and its answer."""
+
+from __future__ import annotations
+
+from baton.errors import Refusal, WrongCall
+from baton.record import Any, Json, Record
+from baton.task.items import Author
+from baton.task.model import Task, slug
+from baton.task.session import Session
+from baton.text import one_line, some
+from baton.tracking.desk import Desk
+from baton.verbs.table import Verb
+
+AGENT, SUBAGENT, SLASH, COMMAND_LINE = "agent", "subagent", "slash", "command line"
+
+
+class Call(Record):
+    words: list[str] = []
+    options: Json = {}
+    stdin: str = ""
+    caller: str = COMMAND_LINE
+    session: str = ""
+
+    @property
+    def by_person(self) -> bool:
+        return self.caller in (SLASH, COMMAND_LINE)
+
+    @property
+    def lines(self) -> str:
+        return "\n".join([*self.words, self.stdin]).strip("\n")
+
+    def author(self, session: Session | None) -> Author:
+        return session.author if session and not self.by_person else Author()
+
+
+class Answer(Record):
+    text: str
+    data: Any = None  # what `--json` prints
+    table: list[list[str]] = []  # a header and rows, shown before the text
+    for_model: str = ""  # after a slash command: what the model is to do about it
+    exit_code: int = 0
+
+
+def run(verb: Verb, desk: Desk, call: Call) -> Answer:
+    answer: Answer = __import__(f"baton.verbs.{verb.module}", fromlist=["run"]).run(desk, call)
+    return answer
+
+
+def number(text: str, what: str) -> int:
+    if not text.isdecimal() or len(text) > 9:
+        raise WrongCall(f"{what} must be a whole number, not `{one_line(text, 30)}`.")
+    return int(text)
+
+
+def named_task(desk: Desk, name: str) -> Task:
+    if task := desk.store.task_named(desk.checkout.project, slug(name.partition("@")[0])):
+        return task
+    topics = [task.topic for task in desk.store.recent_tasks(desk.checkout.project, 6)]
+    known = f"The latest are: {some(topics, 6)}. `baton list` has all." if topics else "It has none yet."
+    raise Refusal(f"This project has no task `{one_line(name, 60)}`. {known}")
+
+
+def task_if_any(desk: Desk, call: Call, name: str = "", *, done: bool = True) -> Task | None:
+    """The one named; else the session's own, or the one that it was offered; else the latest."""
+    if name := name or call.options.get("task", ""):
+        return named_task(desk, name)
+    session = desk.session(call.session)
+    ids = [session.offer * session.is_waiting, session.task, session.offer] if session else []
+    if task := next(filter(None, map(desk.store.task, ids)), None):
+        return task
+    return next(iter(desk.store.recent_tasks(desk.checkout.project, 1, done=done)), None)
+
+
+def task_meant(desk: Desk, call: Call, name: str = "", *, done: bool = True) -> Task:
+    if task := task_if_any(desk, call, name, done=done):
+        return task
+    raise Refusal(
+        f"This project has no {'' if done else 'open '}task. One begins with a session's first work, "
+        'or with `baton save "mission: …"`.'
+    )

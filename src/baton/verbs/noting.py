@@ -1,0 +1,200 @@
+"""Writes a call's notes into the right task. `save`, `pass` and `done` all begin here."""
+
+from __future__ import annotations
+
+from baton.brief import wording
+from baton.errors import BatonError, Refusal, WrongCall
+from baton.observe import fold, sentences
+from baton.observe.redact import redact
+from baton.record import Record
+from baton.task import notes as grammar
+from baton.task import quoting, verification
+from baton.task.changes import Changes, Writer
+from baton.task.items import Author
+from baton.task.model import Lesson, Task, slug
+from baton.task.notes import Note
+from baton.task.session import Session
+from baton.text import one_line
+from baton.tracking import checkpoints, ownership, tasks
+from baton.tracking.desk import Desk
+from baton.verbs.call import SLASH, SUBAGENT, Call, named_task, task_if_any
+
+
+class Noted(Record):
+    task: Task
+    author: Author
+    owner: Session | None  # set if the call came from the owner's session
+    may_change: bool
+    changes: Changes = Changes()
+    remarks: list[str] = []
+
+
+def read_notes(call: Call) -> list[Note]:
+    try:
+        return grammar.parse(redact(call.lines))
+    except WrongCall as error:
+        if call.caller == SLASH and len(call.lines) <= grammar.MOST_CHARACTERS:
+            return [Note("note", one_line(redact(call.lines)))]  # a person may just say it
+        raise WrongCall(f"{error} Nothing was saved: send all the lines again.") from None
+
+
+def write(desk: Desk, call: Call, notes: list[Note], *, may_begin: bool = True) -> Noted:
+    session = desk.session(call.session)
+    task = _target(desk, call, session, notes, may_begin)
+    owner = session if session and session.task == task.id else None
+    may_change = call.by_person or (call.caller != SUBAGENT and (owner is not None or task.owner is None))
+    noted = Noted(task, call.author(session), owner, may_change)
+    if owner and call.caller != SUBAGENT:
+        checkpoints.look(desk, owner, task)
+    elif call.by_person and desk.store.digest(task).tree is None:
+        desk.store.digest(task).tree = desk.tree()
+    notes = [_honest(desk, noted, note) for note in notes]
+    writer = Writer(task, noted.author, desk.now, _typed(desk, task, notes), may_change=may_change)
+    try:
+        noted.changes = writer.apply(notes)
+    except BatonError as error:
+        raise type(error)(f"{error}\nNothing was saved: send all the lines again.") from None
+    _follow_up(desk, call, noted)
+    return noted
+
+
+def _target(desk: Desk, call: Call, session: Session | None, notes: list[Note], may_begin: bool) -> Task:
+    given = [note.text for note in notes if note.field == "topic"]
+    topic, has_mission = slug(given[-1]) if given else "", any(note.field == "mission" for note in notes)
+    if given and not topic:
+        raise WrongCall("`topic:` needs a name with a letter or a digit in it, such as `topic: retry-queue`.")
+    task = named_task(desk, call.options["task"]) if "task" in call.options else None
+    task = desk.store.task_named(desk.checkout.project, topic) or task
+    if task is None and session:
+        task = desk.store.task(session.offer if session.is_waiting else session.task)
+        task = task or (
+            None if may_begin and (notes or not session.worked) else task_if_any(desk, call, done=False)
+        )
+    elif task is None and not topic:
+        task = task_if_any(desk, call, done=False)
+    if task is None or (topic and topic != task.topic and not _may_name(call, session, task, has_mission)):
+        if not may_begin and not notes:
+            raise Refusal('This project has no open task. Start one with `baton save "mission: …"`.')
+        task = _begin(desk, call, session, topic, bool(notes))
+    elif session and call.caller != SUBAGENT and _is_its_earlier_task(session, task):
+        ownership.leave(desk, session)
+        ownership.bind(session, task)
+    if topic:
+        tasks.rename(desk, task, topic)
+        task.named = task.given_topic = True
+    return task
+
+
+def _is_its_earlier_task(session: Session, task: Task) -> bool:
+    owns = task.owner is not None and (task.owner.host, task.owner.session) == (session.host, session.id)
+    return owns and session.task != task.id
+
+
+def _may_name(call: Call, session: Session | None, task: Task, has_mission: bool) -> bool:
+    """Whether a new topic names this task, rather than starting another."""
+    is_own = (session.task == task.id and call.caller != SUBAGENT) if session else call.by_person
+    if is_own and not task.items:
+        return True
+    if has_mission and call.caller != SUBAGENT:
+        return False
+    if is_own and (not task.given_topic or "task" in call.options):
+        return True
+    raise Refusal(
+        f"The task here is `{task.topic}`. To add to it, leave the `topic:` line out. To start another, "
+        "give a `mission:` line with the new topic. Nothing was saved: send all the lines again."
+    )
+
+
+def _begin(desk: Desk, call: Call, session: Session | None, topic: str, has_notes: bool) -> Task:
+    if session is None:
+        if not has_notes:
+            raise Refusal('There is nothing to save yet. Give a note, such as `baton save "mission: …"`.')
+        return tasks.create(desk, topic or "task", None)
+    earlier = desk.store.task(session.task)
+    asked = desk.store.observations(earlier, "words")[-1:] if earlier else []
+    ownership.leave(desk, session)
+    if session.is_waiting:
+        ownership.open_gate(session)
+    task = tasks.begin(desk, session, topic or "task")
+    task.named = bool(topic)
+    tasks.adopt(desk, task, asked)  # the request that led to it
+    return task
+
+
+def _honest(desk: Desk, noted: Noted, note: Note) -> Note:
+    if note.field != "verify":
+        return note
+    stored = verification.as_stored(note.text, desk.store.digest(noted.task).runs)
+    if stored != note.text:
+        noted.remarks.append(
+            f"No passing run was observed since the files last changed, so this is kept as: {one_line(stored, 200)}"
+        )
+    return Note("verify", stored)
+
+
+def _typed(desk: Desk, task: Task, notes: list[Note]) -> quoting.Typed:
+    if not any(note.field in ("constraint", "close") for note in notes):
+        return []
+    return [
+        (
+            words.time,
+            [s for s, pasted in sentences.split(words.text, words.detail.get("pasted")) if not pasted],
+        )
+        for words in desk.store.observations(task, "words")
+        if fold.is_for_the_agent(words) and words.detail.get("kind") != "choice"
+    ]
+
+
+def _follow_up(desk: Desk, call: Call, noted: Noted) -> None:
+    task, changes = noted.task, noted.changes
+    if not changes.added and not changes.closed:
+        return
+    desk.noted[task.id] = task
+    for item in changes.added:
+        if item.field == "lesson" and not item.suggested:
+            desk.store.add_lesson(Lesson(item.text, task.project, task.id, item.author, desk.now))
+    if noted.may_change:
+        task.active_at = desk.now
+        task.stage = "paused" if task.stage in ("handed-off", "done") else task.stage
+        tasks.improve_name(desk, task)
+    owner = desk.owner_of(task)
+    if owner and (call.by_person or not noted.may_change):
+        lines = changes.lines() + ([] if noted.may_change else [wording.SUGGESTIONS])
+        owner.news = [*owner.news[-9:], wording.meanwhile(task, lines)]
+
+
+def report(noted: Noted) -> list[str]:
+    """The ids that were made, and how the notes were taken."""
+    changes, lines = noted.changes, []
+    for label, items in (
+        ("Added", changes.added),
+        ("Closed", changes.closed),
+        ("Already there", changes.known),
+    ):
+        if items:
+            lines.append(f"{label}: {', '.join(f'{item.id} ({item.field})' for item in items)}.")
+    if unquoted := [
+        i.id for i in changes.added if i.field == "constraint" and not i.users and not i.suggested
+    ]:
+        lines.append(
+            f"{', '.join(unquoted)}: kept as your note. Only a user's exact sentence is marked as theirs."
+        )
+    return lines + noted.remarks
+
+
+def require_owner(noted: Noted, verb: str) -> None:
+    if not noted.may_change:
+        raise Refusal(
+            f"Only the owner of {noted.task.topic}, {noted.task.owner}, can `{verb}` it, and not from a subagent. "
+            f"To become its owner, run `baton resume {noted.task.topic}` and accept. Nothing was changed."
+        )
+
+
+def checkpoint(desk: Desk, noted: Noted, move: str) -> list[str]:
+    """Ends a manual move. Returns what there is to say about the repository's copy."""
+    task = noted.task
+    task.last_move = move
+    if not noted.owner and (owner := desk.owner_of(task)):
+        checkpoints.look(desk, owner, task, until=max(owner.seen_at, owner.cursor.time))
+    checkpoints.commit(desk, task, "manual", noted.owner.author if noted.owner else noted.author, noted.owner)
+    return []

@@ -1,0 +1,73 @@
+"""Every verb that runs inside a host. Each is the function `run(desk, call)` of the module that it names."""
+
+from __future__ import annotations
+
+from baton.record import Record
+
+
+class Option(Record):
+    name: str
+    help: str
+    value: str = ""  # what it takes, for the help; empty for a flag
+    repeats: bool = False
+    users_only: bool = False
+
+
+class Verb(Record):
+    name: str
+    module: str
+    summary: str
+    example: str
+    takes: str = ""  # its arguments, for the help
+    options: list[Option] = []
+    aliases: list[str] = []
+    reads_notes: bool = False  # from standard input, or an argument each
+    users_only: bool = False  # by a slash command or the command line, not at an agent's own wish
+
+
+TASK = Option("task", "The task, by its topic.", "NAME")
+JSON = Option("json", "Print JSON.")
+_READER = [TASK, JSON]
+
+VERBS = [
+    Verb("save", "save", "Add notes and make a checkpoint.", 'baton save "decision: SQLite, as it needs no server"',
+         "[NOTE]...", [TASK], ["save-state", "checkpoint"], reads_notes=True),
+    Verb("pass", "hand_off", "Check that the task is ready, and hand it off.", "baton pass --to codex:implement",
+         "[NOTE]...",
+         [TASK, Option("to", "The host that should take it, and its role.", "HOST[:ROLE]"),
+          Option("review", "Keep the task; the reviewer's final reply returns as a suggestion."),
+          Option("print", "Print a packet to paste into any tool.")],
+         ["baton-pass"], reads_notes=True),
+    Verb("resume", "resume", "Give a task's brief and its drift.", "baton resume retry queue", "[WORDS]...",
+         _READER, ["foresight"]),
+    Verb("accept", "accept", "Take a task over, with a receipt of three lines.",
+         'baton accept "version: retry-queue@7" "scope: add the replay command" "limits: c1 no new packages"',
+         "[LINE]...", [TASK, Option("take-over", "Take it although another session is working on it.")],
+         reads_notes=True),
+    Verb("decline", "decline", "Turn down the task that this session was offered.", "baton decline", "[REASON]...",
+         [TASK]),
+    Verb("status", "status", "Show the owner, state, last move, next agent and context fill.", "baton status --json",
+         "[TASK]", _READER, ["party-check"]),
+    Verb("show", "show", "Show the whole task.", "baton show retry-queue@3", "[TASK[@REV]]", _READER),
+    Verb("list", "listing", "List this project's tasks, the most recently active first.", "baton list --limit 10", "",
+         [JSON, Option("limit", "How many to list; 0 for all. The default is 50.", "N")]),
+    Verb("log", "log", "List a task's checkpoints.", "baton log --task retry-queue", "[TASK]", _READER),
+    Verb("diff", "diff", "Show what changed between two revisions.", "baton diff 3 7", "[REV] [REV]", _READER),
+    Verb("find", "find", "Search topics, notes and the user's words.", "baton find dead letter", "WORDS...",
+         [TASK, JSON, Option("all", "Search every project.", users_only=True)]),
+    Verb("lesson", "lesson", "Record a lesson for this project.", 'baton lesson "The queue tests need TZ=UTC"',
+         "[TEXT]...", [TASK, Option("global", "Record it for every project.", users_only=True)], ["dragon-dance"],
+         reads_notes=True),
+    Verb("audit", "audit", "Show the chain of hand-offs, and its gaps.", "baton audit", "[TASK]", _READER,
+         ["hindsight"]),
+    Verb("done", "done", "Close the task.", 'baton done "done: shipped in v1.4"', "[NOTE]...", [TASK],
+         reads_notes=True),
+    Verb("doctor", "doctor", "Test Baton, and give a mend for each fault.", "baton doctor", "", [JSON]),
+]  # fmt: skip
+
+# The `baton` command alone has these. In a host, they are left to the shell.
+COMMAND_LINE_ONLY = ("brief", "import", "lint", "install", "uninstall", "relay", "report", "statusline")
+
+
+def lookup(name: str) -> Verb | None:
+    return next((verb for verb in VERBS if name == verb.name or name in verb.aliases), None)
