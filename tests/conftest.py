@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from tests.hosts import machine, network
 from tests.hosts.installs import Installs
 from tests.hosts.world import World
+from tests.stage import Stage
 
 OUTSIDE = ("CLAUDE", "ANTHROPIC_", "CODEX_", "GEMINI_", "BATON", "PLUGIN_", "GIT_", "XDG_")
 NO_NAMESPACE = pytest.StashKey[str]()
@@ -83,3 +84,11 @@ def world(tmp_path_factory, installs):
     # A short name: sockets are made under it, and their paths are limited to 107 bytes.
     with World(tmp_path_factory.mktemp("w"), installs) as world:
         yield world
+
+
+@pytest.fixture
+def stage(tmp_path):
+    """Real hook processes, git and SQLite, with the host's part played. No hook may have failed by the end."""
+    with Stage(tmp_path) as stage:
+        yield stage
+    assert stage.errors() == ""
