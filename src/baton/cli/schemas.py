@@ -21,6 +21,7 @@ RecordT = TypeVar("RecordT", bound=Record)
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 _ERRORS_SHOWN = 5
 _LARGEST = 2**53  # exact in any JSON reader, and within SQLite's range
+_MODELS: dict[type[Record], type[BaseModel]] = {}
 _MENDS = {
     "missing": "is missing; add it",
     "model_type": "should be an object, in braces",
@@ -50,8 +51,13 @@ def handoff_file_schema() -> Json:
     return {**_DIALECT, "title": "Baton handoff file", **TypeAdapter(one_or_many).json_schema()}
 
 
-@functools.cache
 def _model(record_type: type[Record]) -> type[BaseModel]:
+    if record_type not in _MODELS:
+        _MODELS[record_type] = _new_model(record_type)
+    return _MODELS[record_type]
+
+
+def _new_model(record_type: type[Record]) -> type[BaseModel]:
     hints = _hints(record_type)
     # Under an alias, a field cannot collide with one of pydantic's own attributes.
     fields: Json = {
@@ -115,11 +121,11 @@ def _is_reserved(record_type: type[Record], key: str) -> bool:
     return key == "self" or hasattr(record_type, key) or key.removeprefix("field_") in record_type._fields
 
 
-@functools.cache
 def _spellings(record_type: type[Record]) -> dict[str, str]:
     return {_letters(name): name for name in record_type._fields}
 
 
+@functools.lru_cache(maxsize=1024)
 def _letters(key: str) -> str:
     return re.sub(r"[\s_-]", "", key).casefold()
 
