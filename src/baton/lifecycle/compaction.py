@@ -21,7 +21,7 @@ def before(visit: Visit) -> None:
     desk.tree()
     with desk:
         session = visit.caught_up()
-        session.greeted, session.wants_notes = "", False
+        session.wants_notes = False
         welcomes.ensure_task(desk, session)
         catchup.give_up_on_running_calls(desk, session, subagents=False)
         checkpoints.automatic(desk, session, "compact")

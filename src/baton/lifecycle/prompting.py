@@ -8,12 +8,13 @@ from baton.lifecycle.visit import Visit
 from baton.observe import prompts, sentences
 from baton.task.model import Task
 from baton.task.session import OFFERED, PASSED, TAKEN, Session
+from baton.text import without_relay_part
 from baton.tracking import catchup, checkpoints, choosing, ownership, pictures, recovery
 from baton.tracking.desk import Desk
 
 
 def prompt(visit: Visit) -> None:
-    desk, text = visit.desk, visit.event.text
+    desk, text = visit.desk, without_relay_part(visit.event.text)
     visit.prepare()
     continues = prompts.asks_to_continue(text)
     with desk:
@@ -38,7 +39,7 @@ def prompt(visit: Visit) -> None:
             catchup.give_up_on_running_calls(desk, session, subagents=False)
         if session.cursor.turn != "open" and not _has_unsaved_work(desk, session):
             session.checkpoint_at = desk.now  # time away from the keyboard is not work
-        session.cursor.turn, session.cursor.turn_time, session.greeted = "open", desk.now, ""
+        session.cursor.turn, session.cursor.turn_time = "open", desk.now
         visit.deliver(session)
 
 

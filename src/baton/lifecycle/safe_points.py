@@ -28,7 +28,7 @@ def step(visit: Visit) -> None:
         desk.tree()
     with desk:
         session = visit.caught_up()
-        session.calls_to_await, session.greeted = _calls_to_await(visit, session) if is_due else 0, ""
+        session.calls_to_await = _calls_to_await(visit, session) if is_due else 0
         if is_due and not session.calls_to_await:
             checkpoint_if_due(visit, session)
         welcomes.give(visit, session)
@@ -48,7 +48,7 @@ def stop(visit: Visit) -> None:
     with desk:
         session = visit.caught_up()
         catchup.see(desk, session, _ending(visit, session))
-        session.turns, session.calls_to_await, session.greeted = session.turns + 1, 0, ""
+        session.turns, session.calls_to_await = session.turns + 1, 0
         task = desk.store.task(session.task)
         if event.cause != "normal":
             catchup.give_up_on_running_calls(desk, session, subagents=False)

@@ -44,6 +44,8 @@ class Visit:
             session.ended or not session.process or event.kind == "session_start"
         ):
             session.process, session.ended = self.host.process(event), False
+        if event.kind != "session_start":
+            session.greeted = ""
         session.transcript, session.seen_at = event.transcript or session.transcript, desk.now
         return session
 

@@ -15,6 +15,7 @@ class Checkout(Record):
     root: str
     branch: str = ""
     is_git: bool = False
+    switched_at: float = 0.0  # when it came onto that branch
 
 
 def _line(file: str) -> str:
@@ -33,7 +34,8 @@ def locate(folder: str) -> Checkout:
             git = os.path.join(root, _line(git).removeprefix("gitdir:").strip())
         if head := _line(os.path.join(git, "HEAD")):
             common = _canonical(os.path.join(git, _line(os.path.join(git, "commondir"))))
-            return Checkout(common, root, head.partition("refs/heads/")[2], True)
+            switched_at = os.stat(os.path.join(git, "HEAD")).st_mtime
+            return Checkout(common, root, head.partition("refs/heads/")[2], True, switched_at)
         if os.path.dirname(root) == root:
             return Checkout(start, start)
         root = os.path.dirname(root)

@@ -38,6 +38,7 @@ class Cursor(Record):
     last_said: str = ""
     running: dict[str, list[Any]] = {}  # call: [tool, subject, is a shell, start]
     opened: list[str] = []
+    acted: bool = False  # it ran a command that does more than read, since the checkout was last looked at
     spans: list[list[float]] = []  # when commands ran that may have changed files which they do not name
 
     def shrink(self) -> None:

@@ -8,6 +8,7 @@ from baton.hosts import entries
 from baton.observe import checkout, checks, writes
 from baton.observe.observation import Cursor, Observation
 from baton.observe.redact import redact
+from baton.text import without_relay_part
 
 MOST_WORDS = 200_000  # characters of one prompt
 _MOST_TEXT = 20_000  # of a reply, a plan or a command
@@ -47,7 +48,7 @@ class Observer:
         if words.text.strip():
             pasted = [_clean(paste, MOST_WORDS) for paste in words.pasted]
             detail = {"kind": words.kind, "about": _clean(words.about), "ref": words.ref, "pasted": pasted}
-            yield Observation("words", _clean(words.text, MOST_WORDS), detail)
+            yield Observation("words", _clean(without_relay_part(words.text), MOST_WORDS), detail)
 
     def _rewound(self, rewound: entries.Rewound, time: float) -> Iterator[Observation]:
         if rewound.refs:
@@ -96,6 +97,7 @@ class Observer:
             self._opened(entries.Opened(checkout.absolute(path, ran.cwd or cursor.cwd)), time)
         if writes.only_reads(ran.command):
             return
+        cursor.acted = True
         written = writes.plain_writes(ran.command)
         check = list(self._check(ran))
         if written.anywhere:

@@ -84,7 +84,11 @@ class Store:
             self._flush_task(task)
         for id, digest in self._digests.items():
             if self._is_new("digests", id, data := _dump(digest)):
-                self.write("INSERT OR REPLACE INTO digests (task, data) VALUES (?, ?)", id, data)
+                self.write(
+                    "INSERT INTO digests (task, data) VALUES (?, ?) "
+                    "ON CONFLICT (task) DO UPDATE SET data = excluded.data",
+                    *(id, data),
+                )
         for key, session in self._sessions.items():
             if self._is_new("sessions", key, data := _dump(session)):
                 self.write(

@@ -64,7 +64,8 @@ def catch_up_subagent(desk: Desk, session: Session, transcript: str) -> None:
         offset = cursor.offset
         _read(desk, session, transcript, cursor, subagent=True)
     session.cursor.spans += cursor.spans
-    cursor.spans = []
+    session.cursor.acted |= cursor.acted
+    cursor.spans, cursor.acted = [], False
 
 
 def _read(desk: Desk, session: Session, path: str, cursor: Cursor, *, subagent: bool) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from baton import live
 from baton.brief import wording
-from baton.observe import tree
+from baton.observe import checkout, tree
 from baton.observe.digest import Digest
 from baton.observe.observation import Observation
 from baton.task import paths
@@ -38,9 +38,11 @@ def look(desk: Desk, session: Session, task: Task, *, until: float = 0.0) -> Non
     _age_runs(digest, max(moments.values(), default=0.0))
     _claim_shell_writes(desk, session, digest, moments)
     _report_slips(desk, session, task, list(moments) if digest.tree else [])
-    digest.looked_at = until or desk.now
+    digest.looked_at, session.cursor.acted = desk.now, False
     if until:
         digest.tree, digest.drift_since = old.copy(), until
+        if checkout.locate(session.root).switched_at <= until:
+            task.branch = digest.tree.branch = new.branch
         digest.tree.dirty.update({path: changes[path][1] for path in moments})
         digest.tree.dirty = {path: was for path, was in digest.tree.dirty.items() if was != tree.AS_COMMITTED}
         digest.tree.stamps = {path: stamp for path, stamp in old.stamps.items() if path not in moments}
@@ -52,7 +54,7 @@ def needs_a_look(desk: Desk, session: Session, task: Task) -> bool:
     """A turn that only talked or read leaves nothing for git to tell."""
     digest = desk.store.digest(task)
     edited = max(digest.files.values(), default=0.0) > digest.looked_at
-    return edited or bool(session.cursor.spans) or not all(run.looked for run in digest.runs.values())
+    return edited or session.cursor.acted
 
 
 def _age_runs(digest: Digest, last_change: float) -> None:
@@ -113,9 +115,9 @@ def automatic(
 ) -> bool:
     """A checkpoint of the session's task, if anything is new. Returns whether one was made."""
     task = desk.store.task(session.task)
-    if task is None or not (task.fresh or always or session.cursor.spans):
+    if task is None:
         return False
-    if task.fresh or task.stage != "handed-off" or session.cursor.spans:
+    if task.fresh or needs_a_look(desk, session, task):
         look(desk, session, task, until=until)
     if not task.fresh and (task.stage == "handed-off" or not always):
         return False
