@@ -168,7 +168,12 @@ class Conversation(Session):
 
 
 def _permissions(mode):
-    return ["--permission-mode", mode] if mode else ["--allowedTools=Bash,Edit,Write,Read"]
+    # Left alone, an attended session starts in auto mode, whose classifier the mock lacks.
+    return [
+        "--permission-mode",
+        mode or "default",
+        *([] if mode else ["--allowedTools=Bash,Edit,Write,Read"]),
+    ]
 
 
 class Claude(Host):
@@ -211,7 +216,6 @@ class Claude(Host):
 
     def screen(self, script=(), *, agents=None, summary=SUMMARY, mode=None, args=(), env=None, cwd=None):
         mock = self.new_mock(script, agents, summary)
-        # Left alone it starts in auto mode, whose classifier the mock lacks.
-        command = ["claude", *_permissions(mode), *([] if mode else _permissions("default")), *args]
+        command = ["claude", *_permissions(mode), *args]
         env = {"ANTHROPIC_BASE_URL": mock.url, **(env or {})}
         return Screen(self.world, command, ready="❯", mock=mock, env=env, cwd=cwd)

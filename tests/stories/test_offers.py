@@ -1,0 +1,195 @@
+"""Who is given which brief."""
+
+import sqlite3
+
+import pytest
+
+GOAL = "Add a retry queue for failed webhooks."
+TOPIC = "retry-queue-failed-webhooks"
+
+
+def work(stage, prompt=GOAL, path="queue.py", **options):
+    agent = stage.open(**options)
+    agent.hears(prompt)
+    agent.writes(path)
+    agent.answers()
+    return agent
+
+
+def has_brief(heard, topic=TOPIC):
+    return f"[Baton brief] {topic}@" in heard.context
+
+
+def make_older(stage, days):
+    with sqlite3.connect(stage.state / "baton.db") as db:
+        older = f"active_at - {days * 86400}"
+        db.execute(f"UPDATE tasks SET active_at = {older}, data = json_set(data, '$.active_at', {older})")
+
+
+def test_reading_a_brief_consumes_nothing(stage):
+    work(stage).exits()
+    stage.open().exits()
+    work_free = stage.open(attended=False)
+    work_free.hears("Explain what app.py does.")
+    work_free.answers("It sets x.")
+    work_free.exits()
+    welcome = stage.open().welcome
+    assert has_brief(welcome) and TOPIC in welcome.notice and "\n" not in welcome.notice
+
+
+def test_an_idle_terminal_holds_nothing_but_one_in_mid_turn_does(stage):
+    agent = work(stage)
+    assert has_brief(stage.open().welcome)
+    agent.hears("Now add replay.")
+    assert stage.open().welcome.raw == ""
+
+
+def test_a_settled_task_is_not_offered_and_an_open_loop_unsettles_it(stage):
+    work(stage).exits()
+    stage.commit("Add the queue")
+    assert stage.open().welcome.raw == ""
+    stage.baton("save", "open: document it")
+    assert has_brief(stage.open().welcome)
+
+
+def test_an_old_task_is_offered_only_if_it_was_passed(stage):
+    work(stage).exits()
+    make_older(stage, 4)
+    assert stage.open().welcome.raw == ""
+    stage.baton("pass", "open: the rest")
+    make_older(stage, 13)
+    assert has_brief(stage.open().welcome)
+    make_older(stage, 2)
+    assert stage.open().welcome.raw == ""
+
+
+def test_a_passed_task_comes_before_a_newer_one_unless_it_is_for_another_host(stage):
+    work(stage).exits()
+    stage.baton("pass", "open: the rest")
+    work(stage, "Translate the zebra manual.", "zebra.md").exits()
+    welcome = stage.open().welcome
+    assert has_brief(welcome) and "- zebra-manual@" in welcome.context
+    stage.baton("pass", "--task", TOPIC, "--to", "codex")
+    assert has_brief(stage.open().welcome, "zebra-manual")
+
+
+def test_tasks_that_ran_side_by_side_are_only_listed(stage):
+    first = work(stage)
+    work(stage, "Translate the zebra manual.", "zebra.md").exits()
+    first.hears("Now add replay.")
+    first.writes("replay.py")
+    first.exits()
+    agent = stage.open()
+    assert "[Baton brief]" not in agent.welcome.context
+    assert TOPIC in agent.welcome.context and "zebra-manual" in agent.welcome.context
+    assert has_brief(agent.hears("Continue with the zebra translation."), "zebra-manual")
+
+
+@pytest.mark.parametrize("prompt", ["continue", "Pick up where we left off", "继续", f"How far is {TOPIC}?"])
+def test_an_unattended_session_gets_one_line_unless_its_prompt_asks(stage, prompt):
+    work(stage).exits()
+    agent = stage.open(attended=False)
+    assert TOPIC in agent.welcome.context and "\n" not in agent.welcome.context
+    assert has_brief(agent.hears(prompt))
+
+
+def test_another_branch_or_worktree_is_not_offered_but_a_subfolder_is(stage):
+    work(stage).exits()
+    (stage.project / "sub").mkdir()
+    assert has_brief(stage.open(cwd=stage.project / "sub").welcome)
+    stage.git("worktree", "add", "-q", "../other")
+    assert stage.open(cwd=stage.root / "other").welcome.raw == ""
+    assert TOPIC in stage.baton("list", cwd=stage.root / "other").stdout
+    stage.git("checkout", "-qb", "feature")
+    assert stage.open().welcome.raw == ""
+
+
+def test_a_task_outlives_its_worktree(stage):
+    stage.git("worktree", "add", "-q", "../other")
+    work(stage, cwd=stage.root / "other").kill()
+    stage.git("worktree", "remove", "--force", "../other")
+    assert [file["path"] for file in stage.json("show")["files"]] == ["queue.py"]
+
+
+def test_folders_whose_names_flatten_alike_are_different_projects(stage):
+    for name in ("a-b", "a/b", "项目_甲", "项目_乙"):
+        (stage.root / name).mkdir(parents=True)
+        agent = work(stage, cwd=stage.root / name)
+        assert agent.welcome.raw == ""
+        agent.exits()
+        assert has_brief(stage.open(cwd=stage.root / name).welcome)
+
+
+def test_after_clear_the_task_goes_on_with_no_gate(stage):
+    heir = work(stage).clears()
+    assert has_brief(heir.welcome)
+    heir.hears("Now add a replay command.")
+    assert not heir.writes("queue.py", "again\n").denial
+    assert GOAL in heir.compacts().context and len(stage.json("list")) == 1
+
+
+def test_after_clear_unrelated_work_is_a_task_of_its_own(stage):
+    heir = work(stage).clears()
+    heir.hears("Translate the zebra manual into Welsh.")
+    heir.writes("zebra.md")
+    assert GOAL not in heir.compacts().context and len(stage.json("list")) == 2
+
+
+def test_after_clear_a_settled_task_is_one_line_until_the_user_continues_it(stage):
+    agent = work(stage)
+    stage.commit("Add the queue")
+    heir = agent.clears()
+    assert TOPIC in heir.welcome.context and "\n" not in heir.welcome.context
+    assert has_brief(heir.hears("continue")) and not heir.writes("queue.py", "more\n").denial
+
+
+def test_a_resumed_session_hears_only_what_changed(stage):
+    agent = work(stage)
+    agent.exits()
+    assert agent.resumes().raw == ""
+    agent.exits()
+    stage.put("app.py", "x = 2\n")
+    stage.baton("save", "constraint: stay on Python 3.9")
+    told = agent.resumes().context
+    assert "changed: app.py" in told and "stay on Python 3.9" in told and GOAL not in told
+
+
+def test_small_talk_starts_no_task_and_names_none(stage):
+    agent = stage.open()
+    for prompt in ("hi there!", "how are you today?", "你好"):
+        agent.hears(prompt)
+        agent.answers("Hello.")
+    assert stage.json("list") == []
+    agent.hears(GOAL)
+    agent.answers()
+    assert stage.json("status")["task"] == TOPIC
+
+
+def test_a_session_cut_off_before_it_accepts_leaves_its_words_to_the_task(stage):
+    work(stage).exits()
+    second = stage.open()
+    second.hears("Continue, and keep every timestamp in UTC.")
+    second.kill()
+    assert "keep every timestamp in UTC" in stage.open().welcome.context and len(stage.json("list")) == 1
+
+
+def test_done_frees_the_session_for_a_new_task(stage):
+    agent = work(stage)
+    agent.baton("done")
+    agent.answers()
+    agent.hears("Translate the zebra manual.")
+    agent.answers()
+    assert [(t["task"], t["state"]) for t in stage.json("list")] == [
+        ("zebra-manual", "active"),
+        (TOPIC, "done"),
+    ]
+
+
+@pytest.mark.parametrize("ending", ["kill", "exits"])
+def test_a_task_follows_its_session_onto_a_new_branch(stage, ending):
+    agent = work(stage)
+    agent.hears("Put it on a branch of its own.")
+    agent.runs("git checkout -qb feature")
+    getattr(agent, ending)()
+    welcome = stage.open().welcome
+    assert has_brief(welcome) and "the branch was" not in welcome.context
