@@ -1,4 +1,4 @@
-"""A host as a program to set up, examine and run. Only the `baton` command uses this."""
+"""A host as a program to set up, examine and run. No hook but `doctor`'s uses this."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 from baton.errors import BatonError
-from baton.record import Record
+from baton.record import Json, Record
 
 
 class Installation(Record):
@@ -17,6 +17,7 @@ class Installation(Record):
     # Why its hooks will not fire (disabled, not trusted), and the user's mend. Empty if they will.
     obstacle: str = ""
     mend: str = ""
+    folder: str = ""  # the copy of the plugin whose hooks the host runs
 
 
 class Outcome(Record):
@@ -24,10 +25,12 @@ class Outcome(Record):
 
     how: str  # normal, limit or error
     message: str = ""  # the final reply, or the host's error
+    session: str = ""
 
 
 class Program:
     binary: str
+    shell_tool = "Bash"  # as hooks see it
 
     def find(self) -> str | None:
         return shutil.which(self.binary)
@@ -56,7 +59,8 @@ class Program:
         """Install or update Baton from `bundle`, a lasting copy of the plugin that is this host's alone."""
         raise NotImplementedError
 
-    def uninstall(self) -> None:
+    def uninstall(self) -> bool:
+        """Returns whether Baton was there."""
         raise NotImplementedError
 
     def installation(self) -> Installation | None:
@@ -64,8 +68,13 @@ class Program:
         raise NotImplementedError
 
     def headless(self, prompt: str, *, allow: str) -> list[str]:
-        """The arguments for one unattended run. `allow` is "" (the user's own settings), "edits" or "all"."""
+        """The command of one unattended run. `allow` is "" (the user's own settings), "edits" or "all"."""
         raise NotImplementedError
 
     def outcome(self, exit_code: int, stdout: str, stderr: str) -> Outcome:
         raise NotImplementedError
+
+    def payload(self, hook: str, session: str, cwd: str, text: str) -> Json:
+        """What this host would send the hook of a prompt, or of a shell command. For a rehearsal."""
+        call = {"tool_name": self.shell_tool, "tool_input": {"command": text}}
+        return {"session_id": session, "cwd": cwd, **({"prompt": text} if hook == "prompt" else call)}

@@ -3,51 +3,91 @@
 from __future__ import annotations
 
 import json
+import os
 from pathlib import Path
 
-from baton import fastjson
+from baton import fastjson, home
+from baton.hosts.fields import mappings, text
 from baton.hosts.program import Installation, Outcome, Program
+from baton.record import Json
 
-_PLUGIN = "baton@baton"
+_MARKETPLACE = "baton"
+_PLUGIN = f"baton@{_MARKETPLACE}"
 _MODES = {"edits": "acceptEdits", "all": "bypassPermissions"}
+_LIMITS = ("usage limit", "rate limit", "hit your", "limit reached", "credit balance", "out of extra usage")
+_PLUGIN_SETTINGS = ("enabledPlugins", "extraKnownMarketplaces")
 
 
 class ClaudeProgram(Program):
     binary = "claude"
 
-    def _has_marketplace(self) -> bool:
-        listed = json.loads(self.call("plugin", "marketplace", "list", "--json"))
-        return any(each.get("name") == "baton" for each in listed)
+    def _listed(self, *command: str) -> list[Json]:
+        return mappings(fastjson.load(f'{{"all": {self.call(*command, "list", "--json")}}}').get("all"))
+
+    def _plugin(self) -> Json:
+        return next((each for each in self._listed("plugin") if each.get("id") == _PLUGIN), {})
+
+    def _marketplace(self) -> Json:
+        listed = self._listed("plugin", "marketplace")
+        return next((each for each in listed if each.get("name") == _MARKETPLACE), {})
 
     def install(self, bundle: Path) -> None:
         self.call("plugin", "marketplace", "add", str(bundle))
-        self.call("plugin", "update" if self.installation() else "install", _PLUGIN)
+        self.call("plugin", "update" if self._plugin() else "install", _PLUGIN)
 
-    def uninstall(self) -> None:
-        if self.installation():
-            self.call("plugin", "uninstall", _PLUGIN)
-        if self._has_marketplace():
-            self.call("plugin", "marketplace", "remove", "baton")
+    def uninstall(self) -> bool:
+        if plugin := self._plugin():
+            self.call("plugin", "uninstall", _PLUGIN, "--scope", text(plugin.get("scope")) or "user")
+        if self._marketplace():
+            self.call("plugin", "marketplace", "remove", _MARKETPLACE)
+            _drop_emptied_settings()
+        return bool(plugin)
 
     def installation(self) -> Installation | None:
-        for plugin in json.loads(self.call("plugin", "list", "--json")):
-            if plugin.get("id", "").startswith("baton@"):
-                found = Installation(plugin.get("version", ""))
-                if not plugin.get("enabled", True):
-                    found.obstacle = "the plugin is disabled"
-                    found.mend = f"run `claude plugin enable {plugin['id']}`"
-                return found
-        return None
+        if not (plugin := self._plugin()):
+            return None
+        source = self._marketplace()
+        # A plugin from a folder runs from there, and not from Claude's copy of it.
+        folder = source.get("path") if source.get("source") == "directory" else plugin.get("installPath")
+        return Installation(text(plugin.get("version")), *_obstacle(plugin), folder=text(folder))
 
     def headless(self, prompt: str, *, allow: str) -> list[str]:
         mode = ["--permission-mode", _MODES[allow]] if allow else []
-        return ["--print", "--output-format", "json", *mode, "--", prompt]
+        return [self.find() or self.binary, "--print", "--output-format", "json", *mode, "--", prompt]
 
     def outcome(self, exit_code: int, stdout: str, stderr: str) -> Outcome:
-        result = fastjson.load(stdout)
-        message = str(result.get("result") or stderr.strip())
+        # With the `verbose` setting, it prints a list of every message, and the result is the last.
+        result = fastjson.load(f'{{"all": {stdout}}}').get("all")
+        result = result if isinstance(result, dict) else (mappings(result) or [{}])[-1]
+        message, session = text(result.get("result")), text(result.get("session_id"))
         if not exit_code and not result.get("is_error"):
-            return Outcome("normal", message)
-        words = message.lower()
-        limited = result.get("api_error_status") == 429 or "limit" in words or "credit balance" in words
-        return Outcome("limit" if limited else "error", message)
+            return Outcome("normal", message, session)
+        message = message or stderr.strip().rpartition("\n")[2] or f"claude exited with {exit_code}."
+        limited = result.get("api_error_status") == 429 or any(mark in message.lower() for mark in _LIMITS)
+        return Outcome("limit" if limited else "error", message, session)
+
+
+def _settings_file() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude", "settings.json")
+
+
+def _settings() -> Json:
+    return fastjson.load(home.read(str(_settings_file())))
+
+
+def _obstacle(plugin: Json) -> tuple[str, str]:
+    if plugin.get("errors"):
+        return "Claude Code cannot load the plugin.", "Run `baton install claude`."
+    if plugin.get("enabled") is False:
+        return "The plugin is disabled.", f"Run `claude plugin enable {_PLUGIN}`."
+    if _settings().get("disableAllHooks") is True:
+        return "Hooks are switched off in Claude Code.", f"Remove disableAllHooks from {_settings_file()}."
+    return "", ""
+
+
+def _drop_emptied_settings() -> None:
+    """Claude leaves behind the two tables that the install added. In place, as the file may be a link."""
+    settings = _settings()
+    kept = {key: value for key, value in settings.items() if key not in _PLUGIN_SETTINGS or value != {}}
+    if kept != settings:
+        _settings_file().write_text(json.dumps(kept, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")

@@ -35,13 +35,14 @@ class CodexProgram(Program):
         self.call("plugin", "marketplace", "add", str(bundle))
         self.call("plugin", "add", _PLUGIN)
 
-    def uninstall(self) -> None:
+    def uninstall(self) -> bool:
         settings = self._settings()
         if _PLUGIN in mapping(settings.get("plugins")):
             self.call("plugin", "remove", _PLUGIN)
         if _MARKETPLACE in mapping(settings.get("marketplaces")):
             self.call("plugin", "marketplace", "remove", _MARKETPLACE)
         self._withdraw_trust()
+        return _PLUGIN in mapping(settings.get("plugins"))
 
     def _withdraw_trust(self) -> None:
         """Codex keeps the user's approval of a plugin's hooks after the plugin has gone."""
@@ -66,7 +67,8 @@ class CodexProgram(Program):
             return Installation(
                 version, "The plugin is disabled.", "Start codex and enable it with /plugins."
             )
-        return Installation(version, *self._obstacle())
+        folder = Path(codex_home(), "plugins", "cache", _MARKETPLACE, "baton", version)
+        return Installation(version, *self._obstacle(), folder=str(folder))
 
     def _obstacle(self) -> tuple[str, str]:
         folders = mappings(self._ask("hooks/list", {"cwds": [str(Path.cwd())]}).get("data"))
@@ -118,12 +120,14 @@ class CodexProgram(Program):
     def outcome(self, exit_code: int, stdout: str, stderr: str) -> Outcome:
         events = [fastjson.load(line) for line in stdout.split("\n")]
         errors = [mapping(event.get("error")) for event in events if event.get("type") == "turn.failed"]
+        session = next(filter(None, (text(event.get("thread_id")) for event in events)), "")
         if errors or exit_code:
             error = errors[-1] if errors else {"message": stderr.strip().rpartition("\n")[2]}
-            return Outcome(failure(error), text(error.get("message")) or f"codex exited with {exit_code}.")
+            message = text(error.get("message")) or f"codex exited with {exit_code}."
+            return Outcome(failure(error) or "error", message, session)
         items = [mapping(event.get("item")) for event in events if event.get("type") == "item.completed"]
         replies = [text(item.get("text")) for item in items if item.get("type") == "agent_message"]
-        return Outcome("normal", replies[-1] if replies else "")
+        return Outcome("normal", replies[-1] if replies else "", session)
 
 
 def _exchange(command: list[str], messages: list[Json]) -> Json:

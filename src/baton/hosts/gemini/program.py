@@ -14,11 +14,17 @@ from baton.hosts.program import Installation, Outcome, Program
 from baton.record import Json
 
 _NAME = "baton"
-_PERMISSIONS = {"": [], "edits": ["--approval-mode", "auto_edit"], "all": ["--approval-mode", "yolo"]}
+_PERMISSIONS = {
+    "": [],
+    # This mode has no shell, and so could not accept a task. Baton's calls all become this one `echo`.
+    "edits": ["--approval-mode", "auto_edit", "--allowed-tools=run_shell_command(echo baton)"],
+    "all": ["--approval-mode", "yolo"],
+}
 
 
 class GeminiProgram(Program):
     binary = "gemini"
+    shell_tool = "run_shell_command"
 
     def _extensions(self, *args: str) -> str:
         # Without this Gemini asks whether to trust Baton's own folder, and records the answer.
@@ -33,15 +39,16 @@ class GeminiProgram(Program):
         self.uninstall()
         self._extensions("install", str(bundle), "--consent", "--skip-settings")
 
-    def uninstall(self) -> None:
-        if self._folder().exists():
+    def uninstall(self) -> bool:
+        if was_there := self._folder().exists():
             self._extensions("uninstall", _NAME)
+        return was_there
 
     def installation(self) -> Installation | None:
         if not self._folder().exists():
             return None
         version = text(fastjson.load(home.read(str(self._folder() / extension.MANIFEST))).get("version"))
-        return Installation(version, *self._obstacle())
+        return Installation(version, *self._obstacle(), folder=str(self._folder()))
 
     def _obstacle(self) -> tuple[str, str]:
         found = next((each for each in self._listed() if each.get("name") == _NAME), None)
@@ -75,11 +82,13 @@ class GeminiProgram(Program):
 
     def headless(self, prompt: str, *, allow: str) -> list[str]:
         program = self.find() or self.binary
+        prompt = prompt.replace("@", "\\@")  # or Gemini reads it as a file to include, and reflows the text
         return [program, "--output-format", "stream-json", *_PERMISSIONS[allow], f"--prompt={prompt}"]
 
     def outcome(self, exit_code: int, stdout: str, stderr: str) -> Outcome:
-        reply, error = "", ""
+        reply, error, session = "", "", ""
         for event in map(fastjson.load, stdout.split("\n")):
+            session = session or text(event.get("session_id"))
             if event.get("type") == "tool_use":
                 reply = ""  # what was said before a call is not the final reply
             elif event.get("type") == "message" and event.get("role") == "assistant":
@@ -87,6 +96,6 @@ class GeminiProgram(Program):
             elif event.get("type") == "result" and event.get("status") == "error":
                 error = text(mapping(event.get("error")).get("message")) or "Gemini reported an error."
         if not (error or exit_code):
-            return Outcome("normal", reply.strip())
+            return Outcome("normal", reply.strip(), session)
         error = error or stderr.strip().rpartition("\n")[2] or f"gemini exited with {exit_code}."
-        return Outcome(usage.failure(error), error)
+        return Outcome(usage.failure(error), error, session)
