@@ -7,6 +7,12 @@ _HARMLESS = {code: " " if chr(code).isspace() else "\ufffd" for code in _INVISIB
 # Baton's own frame, and the tags in which hosts wrap what a hook says.
 _DEFUSED = (("[Baton", "(Baton"), ("[End of Baton", "(End of Baton"), ("<system-", "‹system-"),
             ("</system-", "‹/system-"), ("<hook_", "‹hook_"), ("</hook_", "‹/hook_"))  # fmt: skip
+# In a prompt that a relay sends, all from here on is Baton's or an agent's, and none of it the user's.
+RELAY_PART = "[Baton relay]"
+
+
+def without_relay_part(prompt: str) -> str:
+    return prompt.partition(f"\n\n{RELAY_PART} ")[0]
 
 
 def one_line(text: str, most: int = 0) -> str:

@@ -1,0 +1,1 @@
+"""Runs hosts headless, in turn, on one task."""

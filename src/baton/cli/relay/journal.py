@@ -1,0 +1,31 @@
+"""How far a relay has come. It is kept in the task's archive, so it moves in one transaction with the task."""
+
+from __future__ import annotations
+
+from baton.record import Record
+from baton.task.items import Author
+from baton.task.model import Task
+from baton.tracking import tasks
+from baton.tracking.desk import Desk
+
+_MOVE = "relay"
+
+
+class Journal(Record):
+    legs: list[str]
+    finished: int = 0  # how many of them
+    replies: list[list[str]] = []  # of those: who ran it, and its final reply
+
+    @property
+    def is_over(self) -> bool:
+        return self.finished == len(self.legs)
+
+
+def unfinished(desk: Desk, task: Task) -> Journal | None:
+    entries = [move.detail["journal"] for move in desk.store.observations(task, "move") if move.text == _MOVE]
+    last = Journal.from_json(entries[-1]) if entries else None
+    return last if last and not last.is_over else None
+
+
+def keep(desk: Desk, task: Task, journal: Journal) -> None:
+    tasks.log_move(desk, task, Author(), _MOVE, journal=journal)
