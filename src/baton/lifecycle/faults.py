@@ -10,6 +10,8 @@ from baton.errors import BatonError
 from baton.hosts.base import Event, Reply
 
 _MOST_LOG_BYTES = 200_000
+# `doctor` must answer when the store is what failed.
+_DOCTOR_CALLS = (("slash_command", "doctor"), ("pre_tool", "baton doctor"))
 
 
 def log_file() -> str:
@@ -42,7 +44,11 @@ def reply_to(fault: Exception, hook: str, event: Event | None) -> Reply:
     except OSError:
         pass  # the notice is then the only trace
     reply = Reply(notice=notice if event and is_first_telling(event, "fault") else "")
-    if event and (event.kind == "slash_command" or event.command.lstrip().startswith("baton ")):
+    if event and (event.kind, event.command.strip()) in _DOCTOR_CALLS:
+        from baton.verbs import doctor
+
+        reply.answer = f"[Baton doctor] {doctor.answer(doctor.check_state(event.cwd)).text}"
+    elif event and (event.kind == "slash_command" or event.command.lstrip().startswith("baton ")):
         reply.answer = f"[Baton] FAILED, and nothing was saved: {summary}"
     return reply
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 
 from baton import fastjson, home, live
+from baton.record import Json
+from baton.store.store import Store
 from baton.task import paths
 from baton.task.model import Task
 from baton.task.session import ASKED, STRICT, TAKEN, Session
@@ -29,6 +31,22 @@ def write_copy(desk: Desk, task: Task) -> None:
     place = os.path.join(os.path.dirname(file), PLACE_FILE)
     if not os.path.exists(place):
         home.write(place, fastjson.dump({"project": task.project, "worktree": task.worktree}))
+
+
+def copies_without_a_task(store: Store) -> dict[str, Json]:
+    """The Markdown copies of tasks that the store has lost, each with the content of its place file."""
+    from glob import escape, glob
+
+    lost = {}
+    for place_file in sorted(glob(os.path.join(escape(home.path("tasks")), "*", PLACE_FILE))):
+        place = fastjson.load(home.read(place_file))
+        if not all(isinstance(place.get(key), str) for key in ("project", "worktree")):
+            continue
+        known = {row[0] for row in store.read("SELECT topic FROM tasks WHERE project = ?", place["project"])}
+        for file in sorted(glob(os.path.join(escape(os.path.dirname(place_file)), "*.md"))):
+            if os.path.basename(file).removesuffix(".md") not in known:
+                lost[file] = place
+    return lost
 
 
 def write_live(desk: Desk, session: Session) -> None:

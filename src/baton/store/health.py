@@ -1,0 +1,39 @@
+"""Tells a damaged database from a sound one, and moves a damaged one aside."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import tempfile
+import time
+from contextlib import closing
+
+from baton import home
+from baton.store import database, migrations
+
+_TABLES = ("tasks", "digests", "items", "checkpoints", "observations", "sessions", "lessons")
+# A database that is merely locked, or in a folder that cannot be written, is not damaged.
+_SIGNS = ("malformed", "not a database", "no such table", "unsupported file format")
+
+
+def damage() -> str:
+    """What SQLite finds wrong; empty if nothing."""
+    if not os.path.isfile(database.file()):
+        return ""
+    try:
+        with closing(sqlite3.connect(database.file(), timeout=3)) as db:
+            (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+            for table in _TABLES if migrations.applied(db) else ():
+                db.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchall()
+    except sqlite3.Error as error:
+        return str(error) if any(sign in str(error) for sign in _SIGNS) else ""
+    return "" if verdict == "ok" else str(verdict)
+
+
+def move_aside() -> str:
+    """Into a new folder, which is returned. It may hold more than the Markdown copies do."""
+    folder = tempfile.mkdtemp(prefix=time.strftime("damaged-%Y%m%d-"), dir=home.folder())
+    for file in (database.file() + suffix for suffix in ("-wal", "-shm", "")):
+        if os.path.exists(file):
+            os.rename(file, os.path.join(folder, os.path.basename(file)))
+    return folder

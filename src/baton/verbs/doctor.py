@@ -1,0 +1,118 @@
+"""`doctor`: test Baton, with a mend for each fault. It needs no desk, as the store may be what is broken."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+
+from baton import __version__, home, hosts, settings
+from baton.errors import StoreError
+from baton.observe import checkout
+from baton.record import Record
+from baton.store import database, health
+from baton.store.store import Store
+from baton.text import age, count, one_line
+from baton.tracking import mirrors
+from baton.tracking.desk import Desk
+from baton.verbs import rehearsal
+from baton.verbs.call import Answer, Call
+
+OK, NOTICE, FAULT = "ok", "notice", "fault"
+_PLUGIN = os.path.abspath(os.path.join(__file__, "..", "..", "..", ".."))
+_RESTORE = (
+    "The user can run `baton doctor` in a terminal, which restores the tasks from their Markdown copies. "
+    "That needs the `baton` command, which Baton's README says how to install."
+)
+
+
+class Finding(Record):
+    subject: str
+    level: str
+    text: str
+    mend: str = ""
+
+
+def run(desk: Desk, call: Call) -> Answer:
+    fired = [Finding(name, OK, f"A hook last fired {when}.") for name, when in last_fired().items()]
+    host = call.session.partition("-")[0]
+    return answer([*check_state(desk.checkout.root), *fired, check_hand_off(host, _PLUGIN)])
+
+
+def check_state(folder: str) -> list[Finding]:
+    return [check_store(), *check_settings(folder), check_errors()]
+
+
+def answer(findings: list[Finding]) -> Answer:
+    lines = []
+    for finding in findings:
+        lines.append(f"{finding.level.upper() if finding.level == FAULT else finding.level:8}"
+                     f"{finding.subject}: {finding.text}")  # fmt: skip
+        lines += [f"{'':8}Mend: {finding.mend}"] * bool(finding.mend)
+    faults = sum(finding.level == FAULT for finding in findings)
+    lines.append(f"Baton {__version__}: {count(faults, 'fault') if faults else 'no faults'}.")
+    data = {"version": __version__, "ok": not faults, "findings": findings}
+    return Answer("\n".join(lines), data, exit_code=int(faults > 0))
+
+
+def check_store() -> Finding:
+    if damage := health.damage():
+        return Finding("store", FAULT, f"{database.file()} is damaged ({one_line(damage, 120)}).", _RESTORE)
+    try:
+        with Store(patience=3) as store:
+            store.write("DELETE FROM meta WHERE 0")
+            total, lost = store.read("SELECT COUNT(*) FROM tasks")[0][0], mirrors.copies_without_a_task(store)
+    except StoreError as error:
+        cause, _, mend = str(error).rpartition(". ")
+        return Finding("store", FAULT, f"{cause}.", mend)
+    if lost:
+        return Finding("store", FAULT, f"It has lost {count(len(lost), 'task')}.", _RESTORE)
+    return Finding("store", OK, f"{count(total, 'task')} in {home.folder()}.")
+
+
+def check_settings(folder: str) -> list[Finding]:
+    found, problems = settings.load(checkout.locate(folder).root)
+    findings = [
+        Finding("settings", FAULT, one_line(each), "Correct or remove that setting.") for each in problems
+    ]
+    if os.environ.get("BATON") == "off":
+        findings.append(Finding("settings", FAULT, "BATON=off silences every hook.", "Unset BATON."))
+    if not found.enabled:
+        mend = "Remove `enabled` from the project's .baton/config.json, or from " + settings.user_file()
+        findings.append(Finding("settings", FAULT, "`enabled` is false, which silences every hook.", mend))
+    return findings or [Finding("settings", OK, "Valid.")]
+
+
+def check_errors() -> Finding:
+    """An error is a fault the first time that it is reported, and a notice from then on."""
+    log, marker = home.path("errors.log"), home.path("errors.reported")
+    entries = [line for line in home.read(log).decode(errors="replace").split("\n") if line[:1].strip()]
+    if not entries:
+        return Finding("hook errors", OK, "None logged.")
+    last, mark = one_line(entries[-1], 500), f"{len(entries)} {entries[-1]}"
+    if home.read(marker).decode(errors="replace") == mark:
+        return Finding("hook errors", NOTICE, f"None since this one, which was reported before: {last}")
+    try:
+        home.write(marker, mark)
+    except OSError:
+        last += " (It cannot be marked as reported.)"
+    mend = f"Mend any other fault here, and update Baton. If it comes again, report it with {log}."
+    return Finding("hook errors", FAULT, last, mend)
+
+
+def last_fired() -> dict[str, str]:
+    """For each host that has a session in the store, how long ago."""
+    query = "SELECT MAX(seen_at) FROM sessions WHERE key LIKE ?"
+    try:
+        with Store(patience=1) as store:
+            times = {name: store.read(query, f"{name}-%")[0][0] for name in hosts.names()}
+    except (StoreError, sqlite3.Error):
+        return {}
+    return {name: age(time.time() - at) for name, at in times.items() if at}
+
+
+def check_hand_off(host: str, plugin: str) -> Finding:
+    if failure := rehearsal.failure(hosts.get(host), plugin):
+        mend = f"Check that python3 is 3.9 or newer, then install the plugin again: `baton install {host}`."
+        return Finding(f"{host} rehearsal", FAULT, failure, mend)
+    return Finding(f"{host} rehearsal", OK, "Passed, briefed, held at the gate, accepted.")
