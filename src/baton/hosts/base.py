@@ -77,6 +77,8 @@ class Host:
 
     name: str
     title: str
+    # What the user types before a verb.
+    command_prefix = "/baton:"
     # Whether a compaction is followed by session_start. If not, Baton finds it in the transcript.
     announces_compaction = True
     # Whether `step` fires once per batch of calls. If not, it fires once per call.

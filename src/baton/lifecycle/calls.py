@@ -8,6 +8,7 @@ from __future__ import annotations
 from baton import __version__
 from baton.brief import wording
 from baton.errors import Refusal, WrongCall
+from baton.hosts.base import Host
 from baton.lifecycle import gate
 from baton.lifecycle.visit import Visit
 from baton.text import one_line
@@ -48,7 +49,8 @@ def _answer_once(visit: Visit, name: str, words: list[str], call: Call) -> str:
     try:
         text = pages.page(pages.as_text(_run(visit, name, words, call), call), call)
     except (Refusal, WrongCall) as refusal:
-        text = pages.page(f"REFUSED: {refusal}", Call())
+        reason = str(refusal).replace(Host.command_prefix, visit.host.command_prefix)
+        text = pages.page(f"REFUSED: {reason}", Call())
     text = f"[Baton {one_line(name, 30)}] {text}"
     if event.call and (verb := table.lookup(name)) and verb.reads_notes:
         with desk:

@@ -27,6 +27,7 @@ _LISTENING = {
 class Codex(Host):
     name = "codex"
     title = "Codex"
+    command_prefix = "baton:"
     batches_steps = False
     clears_in_place = False
     gauge_marks = (b'"token_count"', b'"token_usage_record"', b'"task_started"', b'"compacted"')

@@ -5,7 +5,7 @@ from __future__ import annotations
 # Codex has no slash commands for plugins, so Baton's are prompts: a prefix, a verb and its arguments.
 _VERBS = {
     *("save", "pass", "resume", "status", "show", "list", "log", "diff", "find", "lesson", "audit"),
-    *("done", "doctor", "init", "export", "config", "forget", "gc"),
+    *("decline", "done", "doctor", "init", "export", "config", "forget", "gc"),
     *("save-state", "baton-pass", "foresight", "party-check", "dragon-dance", "hindsight", "new-game"),
 }
 # The terminal refuses an unknown `/`, and its skill picker takes the Enter after a bare `$name`.
