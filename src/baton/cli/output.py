@@ -2,33 +2,83 @@
 
 from __future__ import annotations
 
+import os
 import sys
+import textwrap
+import unicodedata
 
 import click
 
 from baton.verbs import pages
 from baton.verbs.call import Answer, Call
 
-_PIPE_COLUMNS = 80
+COLUMNS = 80
+_GAP = "  "
+_LEAST_PROSE = 12
 
 
 def show(answer: Answer, call: Call | None = None) -> None:
     call = call or Call()
     if answer.table and not call.options.get("json"):
-        _table(answer.table)
+        if _is_terminal():
+            _print_table(answer.table)
+        else:
+            click.echo("\n".join(plain_table(answer.table)))
         answer = Answer(answer.text)
     if text := pages.as_text(answer, call):
         click.echo(text)
 
 
-def _table(rows: list[list[str]]) -> None:
-    if not sys.stdout.isatty():
-        # Only the last column, which is prose, is cut: a script needs the others whole.
-        before = sum(max(map(len, column)) + 2 for column in list(zip(*rows, strict=True))[:-1])
-        room = max(16, _PIPE_COLUMNS - before)
-        rows = [[*row[:-1], row[-1] if len(row[-1]) <= room else f"{row[-1][: room - 1]}…"] for row in rows]
-        click.echo("\n".join(pages.aligned(rows)))
-        return
+def _is_terminal() -> bool:
+    return sys.stdout is not None and sys.stdout.isatty()
+
+
+def _may_style() -> bool:
+    return _is_terminal() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def styled(text: str, colour: str) -> str:
+    return click.style(text, fg=colour, bold=True) if _may_style() else text
+
+
+def width(text: str) -> int:
+    """In a terminal's columns, of which a Chinese character takes two."""
+    if text.isascii():
+        return len(text)
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
+
+
+def cut(text: str, columns: int) -> str:
+    if width(text) <= columns:
+        return text
+    text = text[:columns]
+    while width(text) >= columns:
+        text = text[:-1]
+    return f"{text}…"
+
+
+def wrapped(text: str, label: str) -> str:
+    indent = " " * len(label)
+    return textwrap.fill(
+        text, COLUMNS, initial_indent=label, subsequent_indent=indent, break_on_hyphens=False
+    )
+
+
+def plain_table(rows: list[list[str]]) -> list[str]:
+    """Only the last column, which is prose, is cut: a script needs the others whole."""
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    room = COLUMNS - sum(widths[:-1]) - len(_GAP) * len(widths[:-1])
+    lines = []
+    for *cells, prose in rows:
+        start = "".join(c + " " * (w - width(c)) + _GAP for c, w in zip(cells, widths, strict=False))
+        if room >= min(_LEAST_PROSE, widths[-1]):
+            lines.append(start + cut(prose, room))
+        else:
+            lines += [start, cut(f"{_GAP}{prose}", COLUMNS)]
+    return [line.rstrip() for line in lines if line.strip()]
+
+
+def _print_table(rows: list[list[str]]) -> None:
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
@@ -38,4 +88,4 @@ def _table(rows: list[list[str]]) -> None:
         table.add_column(heading, overflow="fold")
     for row in rows[1:]:
         table.add_row(*map(Text, row))  # as text, so that nothing in a note is taken for markup
-    Console().print(table)
+    Console(color_system="auto" if _may_style() else None).print(table)

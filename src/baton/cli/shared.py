@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import os
 import select
+import sqlite3
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import click
 
-from baton.cli import output
-from baton.errors import WrongCall
+from baton import hosts
+from baton.cli import glance, output
+from baton.errors import BatonError, WrongCall
 from baton.formats.decode import decode
+from baton.observe import checkout
 from baton.tracking import recovery
 from baton.tracking.desk import Desk
 from baton.verbs import call as calling
@@ -19,6 +23,7 @@ from baton.verbs.call import Call
 from baton.verbs.table import Option, Verb
 
 _MOST_STDIN_BYTES = 10 << 20
+_MOST_COMPLETIONS = 200
 _NEED_NOTES = ("save", "accept", "lesson")
 
 
@@ -32,12 +37,20 @@ def open_desk() -> Desk:
 
 
 def complete_topic(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
-    desk = Desk(os.getcwd())
-    return [
-        topic
-        for topic in desk.store.recent_topics(desk.checkout.project, 200)
-        if topic.startswith(incomplete)
-    ]
+    try:
+        store = glance.open_store()
+        tasks = store.task_headers(checkout.locate(os.getcwd()).project, _MOST_COMPLETIONS) if store else []
+    except (BatonError, sqlite3.Error, OSError):
+        return []  # an error would land in the middle of the line being typed
+    return [task.topic for task in tasks if task.topic.startswith(incomplete)]
+
+
+def complete_host(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
+    return [name for name in hosts.names() if name.startswith(incomplete)]
+
+
+def _completer(takes: str) -> Callable[[click.Context, click.Parameter, str], list[str]] | None:
+    return complete_host if "HOST" in takes else complete_topic if "TASK" in takes else None
 
 
 def _option(option: Option) -> click.Option:
@@ -47,7 +60,7 @@ def _option(option: Option) -> click.Option:
         metavar=option.value or None,
         is_flag=not option.value,
         multiple=option.repeats,
-        shell_complete=complete_topic if option.name == "task" else None,
+        shell_complete=complete_topic if option.name == "task" else _completer(option.value),
     )
 
 
@@ -77,7 +90,9 @@ def command_for(verb: Verb) -> click.Command:
 
     params: list[click.Parameter] = [_option(option) for option in verb.options]
     if verb.takes:
-        params.append(click.Argument(["words"], nargs=-1, metavar=verb.takes))
+        params.append(
+            click.Argument(["words"], nargs=-1, metavar=verb.takes, shell_complete=_completer(verb.takes))
+        )
     also = f"\n\nAlso known as: {', '.join(verb.aliases)}." if verb.aliases else ""
     return click.Command(
         verb.name, callback=run, params=params, help=verb.summary + also, epilog=example(verb.example)

@@ -1,0 +1,124 @@
+"""What is scored: a stored task or a file, with what its checkout says of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from baton import settings
+from baton.cli import importer
+from baton.cli.token_counts import Count, count_tokens
+from baton.formats import markdown
+from baton.observe import checkout, tree
+from baton.observe.git import Git
+from baton.observe.redact import redact
+from baton.settings import Settings
+from baton.task import verification
+from baton.task.handoff import Handoff
+from baton.task.items import Item
+from baton.task.model import Task
+from baton.text import one_line
+from baton.tracking import handoffs, pictures
+from baton.tracking.desk import Desk
+
+_GIT_SECONDS = 10.0
+
+
+@dataclass
+class Subject:
+    handoff: Handoff
+    text: str  # as a reader gets it
+    settings: Settings
+    source: str = ""  # the whole file
+    folders: list[Path] = field(default_factory=list)  # where its paths may start; none if that is unknown
+    tracked: list[str] = field(default_factory=list)
+    dirty: list[str] = field(default_factory=list)
+    observed: dict[str, list[str]] = field(default_factory=dict)  # by field: what stands in for a note
+    unproven: dict[str, str] = field(default_factory=dict)  # by a `verify` note's id: its real status
+    rival_owners: bool = False
+
+    @cached_property
+    def items(self) -> list[Item]:
+        return [item for item in self.handoff.items if item.current]
+
+    def current(self, *fields: str) -> list[Item]:
+        return [item for item in self.items if item.field in fields]
+
+    @cached_property
+    def size(self) -> Count:
+        return count_tokens(self.text)
+
+    @cached_property
+    def secret_lines(self) -> list[int]:
+        """The first line of each run of lines that redaction would change."""
+        whole = self.source or self.text
+        kept = set(redact(whole).split("\n"))
+        changed = {number for number, line in enumerate(whole.split("\n"), 1) if line not in kept}
+        return sorted(number for number in changed if number - 1 not in changed)
+
+    @property
+    def name(self) -> str:
+        """A file's topic may be made from the very line that holds a secret."""
+        return "handoff" if self.source and self.secret_lines else one_line(self.handoff.topic, 60)
+
+    def place_of(self, item: Item) -> str:
+        if item.id:
+            return one_line(item.id, 12)
+        first = item.text.partition("\n")[0]
+        # The importer may have put a heading before the text, or a table's other cells after it.
+        for part in (first, first.partition(": ")[2], first.partition(" — ")[0]):
+            if part and (at := self.source.find(part)) >= 0:
+                line = self.source.count("\n", 0, at) + 1
+                return f"line {line}"
+        return item.field
+
+
+def of_task(desk: Desk, task: Task) -> Subject:
+    picture = pictures.of(desk, task)
+    digest, drifted = picture.digest, picture.drift.touches_content
+    handoff = handoffs.of(desk, task).copy()
+    for check in handoff.checks:
+        check.stale |= drifted
+    subject = Subject(handoff, markdown.render(handoff, bare=True), desk.settings)
+    root = task.worktree if Path(task.worktree).is_dir() else desk.checkout.root
+    _look_at(subject, checkout.locate(root))
+    subject.observed = {
+        "mission": [" ".join(quote.text for quote in digest.goal()), digest.plan],
+        "open": [*digest.todos, *(f"`{run.name}`" for run in digest.failing())],
+        "artifact": [digest.plan],
+    }
+    for item in task.current("verify"):
+        status = verification.status(item.text, digest.runs, drifted=drifted)
+        if status == verification.UNVERIFIED or status.startswith("stale"):
+            subject.unproven[item.id] = status
+    return subject
+
+
+def of_file(path: Path) -> list[Subject]:
+    found = importer.read(path)
+    folder = path.resolve() if path.is_dir() else path.resolve().parent
+    place = checkout.locate(str(folder))
+    subjects = []
+    for each in found:
+        is_page = len(found) == 1 and not each.own
+        text = each.source_text if is_page else markdown.render(each.handoff, bare=True)
+        subject = Subject(each.handoff, text, settings.load(place.root)[0], each.source_text)
+        subject.rival_owners = len(each.owners) > 1
+        if place.is_git:
+            _look_at(subject, place)
+            subject.folders.append(folder)
+            subject.dirty = [
+                d for d in subject.dirty if not Path(place.root, d).is_relative_to(path.resolve())
+            ]
+        subjects.append(subject)
+    return subjects
+
+
+def _look_at(subject: Subject, place: checkout.Checkout) -> None:
+    subject.folders = [Path(place.root)]
+    if place.is_git:
+        git = Git(_GIT_SECONDS)
+        now = tree.snapshot(git, place, None)
+        subject.dirty = [path for path in (now.dirty if now else ()) if not path.startswith(".baton/")]
+        subject.tracked = (git.run(place.root, "ls-files", "-z") or "").split("\0")
