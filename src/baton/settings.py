@@ -42,6 +42,7 @@ RULES: dict[str, tuple[Any, str]] = {
 }
 # A repository is not trusted to publish what its users type.
 USER_ONLY = ("share_words",)
+_SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 def user_file() -> str:
@@ -52,9 +53,40 @@ def project_file(root: str) -> str:
     return os.path.join(root, ".baton", "config.json")
 
 
-def check(key: str, value: Any) -> None:
+def key_of(written: str) -> str:
+    """`shareWords` and `Share-Words` are `share_words`."""
+    letters = "".join(filter(str.isalnum, written.lower()))
+    return next((key for key in RULES if key.replace("_", "") == letters), written)
+
+
+def value_of(key: str, written: Any) -> Any:
+    """What a person means by `"20"`, `75%` or `Off`. Anything else is left for `check` to refuse."""
+    default = getattr(Settings, key) if key in RULES else None
+    if isinstance(default, list) and isinstance(written, (str, list)):
+        names = written.replace(",", " ").split() if isinstance(written, str) else written
+        fields = [name.strip("[]\"' ").lower() if isinstance(name, str) else name for name in names]
+        return [field for field in fields if field not in ("", "none")]
+    if default is None or not isinstance(written, str):
+        return int(written) if isinstance(written, float) and written.is_integer() else written
+    text = written.strip().strip('"').lower()
+    if isinstance(default, (bool, str)):
+        return _SWITCHES.get(text, written) if isinstance(default, bool) else text
+    is_share = text.endswith("%") and RULES[key][0] == (0, 1)
+    try:
+        return value_of(key, float(text[:-1]) / 100 if is_share else float(text))
+    except ValueError:
+        return written
+
+
+def check_key(key: str) -> None:
     if key not in RULES:
-        raise WrongCall(f"There is no setting {key!r}. The settings are: {', '.join(RULES)}.")
+        raise WrongCall(f"There is no setting {key[:60]!r}. The settings are: {', '.join(RULES)}.")
+
+
+def check(key: str, value: Any, *, trusted: bool = True) -> None:
+    check_key(key)
+    if key in USER_ONLY and not trusted:
+        raise WrongCall(f"The setting {key!r} can only be set in {user_file()}.")
     allowed, default = RULES[key][0], getattr(Settings, key)
     if isinstance(default, bool):
         fits, wanted = isinstance(value, bool), "true or false"
@@ -72,33 +104,50 @@ def check(key: str, value: Any) -> None:
 
 
 def read_file(file: str) -> Json:
+    """Under the settings' own names, but not yet checked."""
     data = home.read(file) if os.path.isfile(file) else b""
     if not data.strip():
         return {}
-    from baton.formats.decode import decode
+    found = fastjson.objects(data)
+    # Nearly every file is plain JSON with each key once, and costs a hook no import.
+    if len(found) == 1 and data.count(b":") == len(found[0]) and data.rstrip().endswith(b"}"):
+        pairs = list(found[0].items())
+    else:
+        from baton.formats import decode, lenient
 
-    found = fastjson.objects(decode(data, file))
-    if len(found) != 1:
-        raise WrongCall(f'{file} is not one JSON object, such as {{"steps": 20}}. Correct or delete it.')
-    return found[0]
+        pairs = lenient.pairs(decode.decode(data, file), file)
+    values: Json = {}
+    for name, written in pairs:
+        key = key_of(name)
+        value = value_of(key, written)
+        if values.setdefault(key, value) is not value and values[key] != value:
+            raise WrongCall(f"{file} sets {key[:60]!r} twice. Take one of them out.")
+    return values
+
+
+def checked(file: str, *, trusted: bool) -> tuple[Json, list[str]]:
+    """A file's good settings, and what is wrong with the others."""
+    try:
+        values = read_file(file)
+    except Exception as error:
+        return {}, [str(error)]
+    good, problems = {}, []
+    for key, value in values.items():
+        try:
+            if key != "$schema":
+                check(key, value, trusted=trusted)
+                good[key] = value
+        except WrongCall as error:
+            problems.append(f"{file}: {error}")
+    return good, problems
 
 
 def load(root: str) -> tuple[Settings, list[str]]:
     """The settings in force, and what was wrong with any that were passed over."""
     settings, problems = Settings(), []
     for file, trusted in ((user_file(), True), (project_file(root), False)):
-        try:
-            values = read_file(file)
-        except Exception as error:
-            problems.append(str(error))
-            continue
+        values, faults = checked(file, trusted=trusted)
+        problems += faults
         for key, value in values.items():
-            try:
-                check(key, value)
-                if key in USER_ONLY and not trusted:
-                    raise WrongCall(f"The setting {key!r} can only be set in {user_file()}.")
-            except WrongCall as error:
-                problems.append(f"{file}: {error}")
-            else:
-                setattr(settings, key, settings.enabled and value if key == "enabled" else value)
+            setattr(settings, key, settings.enabled and value if key == "enabled" else value)
     return settings, problems

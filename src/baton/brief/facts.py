@@ -40,6 +40,8 @@ def noted(picture: Picture) -> Iterator[Line]:
         yield from _newest_first("progress", task.current(field), rank, 3)
     for index, lesson in enumerate(picture.lessons):
         yield Line("progress", f"lesson from earlier work: {one_line(lesson, 240)}", 72 - 4 * index)
+    for index, line in enumerate(task.reported):
+        yield Line("progress", f"from an imported file: {one_line(line, 400)}", 86 - 5 * index)
     yield from _newest_first("progress", task.current("env"), 84, 3)
     for index, item in enumerate(reversed(task.current("verify")[-10:])):
         shown = verification.shown(item.text, picture.digest.runs, drifted=picture.drift.touches_content)

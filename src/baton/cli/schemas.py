@@ -12,6 +12,7 @@ from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, create_model, model_validator
 
+from baton import settings
 from baton.errors import BatonError
 from baton.record import Json, Record, plain
 from baton.task.handoff import Handoff
@@ -49,6 +50,20 @@ def handoff_file_schema() -> Json:
     """What `baton export --format json` writes: one handoff, or a list of them."""
     one_or_many = _translated(Handoff | list[Handoff])
     return {**_DIALECT, "title": "Baton handoff file", **TypeAdapter(one_or_many).json_schema()}
+
+
+def settings_schema() -> Json:
+    """The types of `Settings`, with the rules that hooks apply."""
+    document = {**schema(settings.Settings), "title": "Baton settings", "additionalProperties": False}
+    for key, (allowed, meaning) in settings.RULES.items():
+        entry = document["properties"][key]
+        entry.update(title=key, description=meaning)
+        if isinstance(allowed, list):
+            entry.get("items", entry)["enum"] = allowed
+        elif allowed:
+            entry["minimum"], entry["maximum"] = allowed
+    document["properties"]["$schema"] = {"type": "string"}
+    return document
 
 
 def _model(record_type: type[Record]) -> type[BaseModel]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from baton.brief import compose, facts, wording
 from baton.lifecycle.visit import Visit
 from baton.task import offers
@@ -24,6 +26,16 @@ def give(visit: Visit, session: Session) -> None:
         _what_changed(visit, session)
     elif cause == "new":
         _offer(visit, session)
+        _tell_of_shared_files(visit, session)
+
+
+def _tell_of_shared_files(visit: Visit, session: Session) -> None:
+    if session.attended and os.path.isdir(os.path.join(visit.desk.checkout.root, ".baton", "handoffs")):
+        from baton.tracking import sharing
+
+        if notice := sharing.notice(sharing.waiting(visit.desk)):
+            visit.tell_user(f"Baton: {notice}")
+            visit.tell_model(f"[Baton] {notice} Run that only if the user asks for it.")
 
 
 def _own_task(visit: Visit, session: Session, cause: str) -> None:

@@ -12,6 +12,9 @@ MIGRATIONS: tuple[str, ...] = (
     """
     PRAGMA user_version = 1;
     CREATE TABLE meta (key TEXT PRIMARY KEY, value);
+    INSERT INTO meta VALUES ('identity', hex(randomblob(8)));
+    CREATE TABLE sources (task INTEGER NOT NULL, mark TEXT NOT NULL, data TEXT NOT NULL, PRIMARY KEY (task, mark));
+    CREATE INDEX sources_by_mark ON sources (mark);
     CREATE TABLE tasks (
         id INTEGER PRIMARY KEY AUTOINCREMENT, project TEXT NOT NULL, topic TEXT NOT NULL, state TEXT NOT NULL,
         worktree TEXT NOT NULL, branch TEXT NOT NULL, passed INTEGER NOT NULL, active_at REAL NOT NULL,

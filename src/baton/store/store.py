@@ -52,6 +52,7 @@ class Store:
         try:
             if error is None:
                 self.flush()
+                self._flush_digests()
                 self.db.execute("COMMIT")
         except sqlite3.Error as failure:
             error = failure
@@ -82,13 +83,6 @@ class Store:
         """Write what has changed, so that a query sees it."""
         for task in list(self._tasks.values()):
             self._flush_task(task)
-        for id, digest in self._digests.items():
-            if self._is_new("digests", id, data := _dump(digest)):
-                self.write(
-                    "INSERT INTO digests (task, data) VALUES (?, ?) "
-                    "ON CONFLICT (task) DO UPDATE SET data = excluded.data",
-                    *(id, data),
-                )
         for key, session in self._sessions.items():
             if self._is_new("sessions", key, data := _dump(session)):
                 self.write(
@@ -96,6 +90,15 @@ class Store:
                     "ON CONFLICT (key) DO UPDATE SET (ended, seen_at, data) = "
                     "(excluded.ended, excluded.seen_at, excluded.data)",
                     *(key, session.project, session.ended, session.seen_at, data),
+                )
+
+    def _flush_digests(self) -> None:
+        for id, digest in self._digests.items():
+            if self.writable and self._is_new("digests", id, data := _dump(digest)):
+                self.write(
+                    "INSERT INTO digests (task, data) VALUES (?, ?) "
+                    "ON CONFLICT (task) DO UPDATE SET data = excluded.data",
+                    *(id, data),
                 )
 
     def _flush_task(self, task: Task) -> None:
@@ -174,7 +177,7 @@ class Store:
         return task
 
     def remove_task(self, task: Task) -> None:
-        for table in ("digests", "items", "checkpoints", "observations", "lessons"):
+        for table in ("digests", "items", "checkpoints", "observations", "lessons", "sources"):
             self.write(f"DELETE FROM {table} WHERE task = ?", task.id)
         self.write("DELETE FROM tasks WHERE id = ?", task.id)
         self._tasks.pop(task.id, None)
@@ -182,9 +185,9 @@ class Store:
 
     def digest(self, task: Task) -> Digest:
         if task.id not in self._digests:
-            stored = self._records("SELECT data FROM digests WHERE task = ?", task.id)
-            digest = self._digests[task.id] = Digest.from_json(stored[0] if stored else {})
-            self._stored["digests", task.id] = _dump(digest)
+            data = "".join(data for (data,) in self.read("SELECT data FROM digests WHERE task = ?", task.id))
+            self._digests[task.id] = Digest.from_json(fastjson.load(data))
+            self._stored["digests", task.id] = data
         return self._digests[task.id]
 
     def add_checkpoint(self, task: Task, checkpoint: Checkpoint) -> None:

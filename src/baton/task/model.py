@@ -35,6 +35,7 @@ class Task(Record):
     active_at: float = 0.0
     fresh: bool = False  # something is new since the last checkpoint
     unnoted: bool = False  # there was work since the last notes
+    reported: list[str] = []  # what the last imported file says was observed elsewhere
     items: list[Item] = []
 
     @property

@@ -6,6 +6,8 @@ from baton.observe.digest import Run
 
 UNVERIFIED = "expected to pass, unverified"
 OBSERVED = "passed (observed)"
+STALE = "stale: files changed since it ran"
+FAILED = "failed (observed)"
 _OUTSIDE = "passed outside sandbox"
 _PASSING = ("pass", "green", "succe", "✓", "✅", "通过", "通過")
 _OWN_WORDS = ("not run", "fail", "未运行", "失败")
@@ -45,9 +47,9 @@ def status(text: str, runs: dict[str, Run], *, drifted: bool = False) -> str:
     if lowered.startswith(_OUTSIDE):
         return f"{claim} (its author's word)"
     if any(run.result == "failed" for run in seen):
-        return "failed (observed)"
+        return FAILED
     if seen and all(run.result == "passed" for run in seen):
-        return "stale: files changed since it ran" if drifted or any(run.stale for run in seen) else OBSERVED
+        return STALE if drifted or any(run.stale for run in seen) else OBSERVED
     return UNVERIFIED if claims_a_pass(claim) or not claim or lowered.startswith("expected") else claim
 
 

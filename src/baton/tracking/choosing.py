@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from baton.observe import prompts, sentences
 from baton.task import offers
 from baton.task.model import Task
@@ -30,7 +32,12 @@ def _closest(tasks: list[Task], words: str) -> Task | None:
 
 
 def by_words(desk: Desk, words: str) -> Task | None:
-    return _closest(desk.store.recent_tasks(desk.checkout.project, _RECENT, done=False), words)
+    """The open task that a search finds first."""
+    from baton.store.search import Search
+
+    # The caller holds the store, so a long backlog is left for `find` to index.
+    found = Search(desk.store, words, desk.checkout.project, time.monotonic() + 0.3).tasks()
+    return next((task for task in map(desk.store.task, found) if task and task.stage != "done"), None)
 
 
 def to_continue(desk: Desk, session: Session, prompt: str) -> Task | None:

@@ -10,7 +10,7 @@ from baton.task import notes as grammar
 from baton.task.items import Author, Item
 from baton.task.model import Task
 from baton.text import one_line, some
-from baton.tracking import handoffs, pictures, tasks
+from baton.tracking import handoffs, pictures, sharing, tasks
 from baton.tracking.desk import Desk
 from baton.verbs import noting
 from baton.verbs.call import SLASH, Answer, Call
@@ -89,7 +89,7 @@ def hand_off(desk: Desk, noted: noting.Noted, host: str, role: str, *, review: b
         and task.is_passed
         and (task.passed_to, task.role, task.in_review) == (host, role, review)
     ):
-        return []
+        return sharing.refresh(desk, task)
     task.stage, task.in_review = "paused" if review else "handed-off", review
     task.passed_to, task.role, task.named, task.active_at = host, role, True, desk.now
     task.unnoted &= noted.author.kind == "person"

@@ -15,7 +15,7 @@ from baton.task.model import Lesson, Task, slug
 from baton.task.notes import Note
 from baton.task.session import Session
 from baton.text import one_line
-from baton.tracking import checkpoints, ownership, recovery, tasks
+from baton.tracking import checkpoints, ownership, recovery, sharing, tasks
 from baton.tracking.desk import Desk
 from baton.verbs.call import SLASH, SUBAGENT, Call, named_task, task_if_any
 
@@ -197,4 +197,4 @@ def checkpoint(desk: Desk, noted: Noted, move: str) -> list[str]:
     if not noted.owner and (owner := desk.owner_of(task)) and checkpoints.needs_a_look(desk, owner, task):
         checkpoints.look(desk, owner, task, until=recovery.last_active(owner))
     checkpoints.commit(desk, task, "manual", noted.owner.author if noted.owner else noted.author, noted.owner)
-    return []
+    return sharing.refresh(desk, task)

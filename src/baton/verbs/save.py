@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from baton.brief import wording
+from baton.tracking import sharing
 from baton.tracking.desk import Desk
 from baton.verbs import noting
 from baton.verbs.call import SLASH, Answer, Call
@@ -29,6 +30,7 @@ def run(desk: Desk, call: Call) -> Answer:
             lines.insert(0, f"Saved {task.version}.")
         else:
             lines.insert(0, f"Nothing is new since {task.version}.")
+            lines += sharing.refresh(desk, task)
         # A person who gave no fields wants the agent to do the noting.
         leaves_it_to_the_agent = call.caller == SLASH and all(note.field == "note" for note in notes)
         return Answer("\n".join(lines), for_model=wording.notes_wanted("baton save") * leaves_it_to_the_agent)

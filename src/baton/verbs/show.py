@@ -101,6 +101,7 @@ def _rest(picture: Picture, words: list[str]) -> list[str]:
         "The agent said (not checked)": [f'"{one_line(quote.text)}"' for quote in digest.statements],
         "Subagents reported": [f'"{one_line(result)}"' for result in digest.subagents.values()],
         "Approved plan": [one_line(line) for line in digest.plan.splitlines() if line.strip()],
+        "From an imported file (not observed here)": [one_line(line) for line in task.reported],
         "Lessons from earlier work": [one_line(lesson) for lesson in picture.lessons],
         "Closed (no longer in force)": [
             f"closed ({one_line(i.closed_reason)}): {facts.note(i, 0)}" for i in task.items if i.closed

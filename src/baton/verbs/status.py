@@ -7,7 +7,7 @@ from baton.record import Json
 from baton.task.model import Task
 from baton.task.session import session_key
 from baton.text import age, one_line
-from baton.tracking import handoffs, recovery
+from baton.tracking import handoffs, recovery, sharing
 from baton.tracking.desk import Desk
 from baton.verbs.call import Answer, Call, task_if_any
 
@@ -33,6 +33,13 @@ def summary(task: Task) -> Json:
 
 
 def run(desk: Desk, call: Call) -> Answer:
+    answer = _of_the_task(desk, call)
+    with desk:
+        waiting = sharing.waiting(desk)
+    return Answer(f"{answer.text}\n{sharing.notice(waiting)}".strip(), {**answer.data, "to_import": waiting})
+
+
+def _of_the_task(desk: Desk, call: Call) -> Answer:
     with desk:
         task = task_if_any(desk, call, "".join(call.words[:1]))
         if task is None:

@@ -1,0 +1,62 @@
+"""`gc`: age out finished tasks, and what old sessions left behind."""
+
+from __future__ import annotations
+
+from baton.errors import WrongCall
+from baton.store import space
+from baton.task.offers import DAY
+from baton.text import count, one_line, some
+from baton.tracking import ageing
+from baton.tracking.desk import Desk
+from baton.verbs import forget
+from baton.verbs.call import Answer, Call, number
+
+_DAYS = "90"
+_MEGABYTE = 1_000_000
+
+
+def run(desk: Desk, call: Call) -> Answer:
+    if call.words:
+        raise WrongCall(f"`gc` takes no `{one_line(call.words[0], 30)}`. To erase one task, use `forget`.")
+    days, is_dry = number(call.options.get("days", _DAYS), "`--days`"), bool(call.options.get("dry-run"))
+    most = number(call.options["max-mb"], "`--max-mb`") * _MEGABYTE if "max-mb" in call.options else None
+    before = desk.now - days * DAY
+    with desk:
+        old = ageing.survey(desk, before, most)
+        if not is_dry:
+            ageing.remove(desk, old, before)
+    is_wiped = is_dry or space.wipe(desk.store)
+    size = old.bytes_left if is_dry else space.used_bytes(desk.store)
+    lines = [
+        _removed(old, days, is_dry),
+        f"The store {'would hold about' if is_dry else 'holds'} {size / _MEGABYTE:.1f} MB.",
+    ]
+    if most is not None and size > most:
+        lines.append("That is above the limit, but what is left is open: end a task with `done` or `forget`.")
+    elif old.open_tasks:
+        lines.append(
+            f"Kept although as old: {count(old.open_tasks, 'open task')}. `done` or `forget` ends one."
+        )
+    data = {
+        "dry_run": is_dry,
+        "tasks": list(old.tasks.values()),
+        "sessions": len(old.sessions),
+        "observations": old.observations,
+        "files": len(old.files),
+        "bytes": size,
+    }
+    return Answer("\n".join(lines + [forget.BUSY] * (not is_wiped)), data, exit_code=int(not is_wiped))
+
+
+def _removed(old: ageing.Old, days: int, is_dry: bool) -> str:
+    topics = list(old.tasks.values())
+    parts = [f"{count(len(topics), 'finished task')} ({some(topics, 20)})"] if topics else []
+    amounts = {
+        "old session": len(old.sessions),
+        "stray observation": old.observations,
+        "spent file": len(old.files),
+    }
+    parts += [count(amount, noun) for noun, amount in amounts.items() if amount]
+    if not parts:
+        return f"Nothing to remove: no finished task or session is older than {count(days, 'day')}."
+    return f"{'Would remove' if is_dry else 'Removed'} {', '.join(parts)}."
