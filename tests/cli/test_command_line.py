@@ -37,8 +37,8 @@ def in_terminal(stage, *args, **env):
 
 
 def test_every_command_has_a_section_and_an_example():
-    context = click.Context(baton)
-    helps = {n: click.Context(baton.get_command(context, n)).get_help() for n in baton.list_commands(context)}
+    root = click.Context(baton, **baton.context_settings)
+    helps = {n: click.Context(baton.get_command(root, n), root).get_help() for n in baton.list_commands(root)}
     assert "Other" not in baton.sections()
     assert [name for name, text in helps.items() if f"baton {name}" not in text.partition("Example")[2]] == []
 

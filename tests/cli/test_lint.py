@@ -72,6 +72,15 @@ def test_right_headings_over_empty_phrases_score_low_and_every_point_is_explaine
     assert all(finding["reason"] and finding["mend"] for finding in result["findings"])
 
 
+def test_a_terse_handoff_about_real_things_scores_high(stage):
+    terse = {
+        "Goal": "Fix the login bug",
+        "Done": "- Login works, npm test green",
+        "Next steps": "- Add rate limits",
+    }
+    assert lint(stage, GOOD | terse)["score"] == 100
+
+
 def test_a_real_file_and_command_do_not_rescue_empty_phrases(stage):
     assert lint(stage, EMPTY | {"Key files": "- app.py", "Test results": "- pytest — passed"})["score"] < 50
 

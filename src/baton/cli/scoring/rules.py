@@ -33,7 +33,7 @@ RULES = {
     "required": Rule(15, 60, "There is no {} that says anything specific.", "Add one."),
     "vague": Rule(0, 40, "This could be said of any project.",
                   "Name the file, command, number or behaviour that is meant, or remove the line."),
-    "ungrounded": Rule(15, 15, "Nothing names a file, a command or an identifier.",
+    "ungrounded": Rule(30, 30, "Nothing names a file, a command or an identifier.",
                        "Give the reader a place to start: `source: docs/retries.md`."),
     "no-verification": Rule(10, 10, "Nothing says how the work is checked.",
                             "Run the tests, or add `verify: COMMAND — not run — REASON`."),

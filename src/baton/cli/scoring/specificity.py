@@ -33,7 +33,7 @@ _FILLER = re.compile(
 _COMMAND_WORD = re.compile(r"[\w./-]+", re.ASCII)
 _MOST_COMMAND_WORDS = 40
 _ABSTRACT_ENDINGS = ("ally", "ously", "ively", "fully", "ently", "antly", "ably", "ility", "ness")
-_ENOUGH_ALONE, _ENOUGH_IN_CONTEXT = 3, 2
+_ENOUGH_WORDS = 3
 
 
 @cache
@@ -77,8 +77,10 @@ class Specificity:
 
     def __init__(self, texts: list[str]) -> None:
         self._spread = Counter(word for text in set(texts) for word in subject_words(text))
+        # Where other lines point at real things, a terse one is shorthand rather than padding.
+        self._enough = _ENOUGH_WORDS - any(map(has_anchor, texts))
 
     def holds_for(self, text: str) -> bool:
         words = subject_words(text)
         in_context = has_figure(text) or any(self._spread[word] > 1 for word in words)
-        return len(words) >= (_ENOUGH_IN_CONTEXT if in_context else _ENOUGH_ALONE) or has_anchor(text)
+        return len(words) + in_context >= self._enough or has_anchor(text)
