@@ -3,12 +3,15 @@
 import argparse
 import sys
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from benchmarks.fidelity import needle, playing, report, staged, story
-from benchmarks.fidelity.playing import BATON, BATON_WITH_NOTES, Play
+from benchmarks.fidelity import hosted, needle, peer, playing, report, staged, story
+from benchmarks.fidelity.playing import BATON, BATON_WITH_NOTES, PEER, Play
+from tests.hosts import machine, network
+from tests.hosts.installs import Installs
 
 
 def parse_options():
@@ -18,6 +21,7 @@ def parse_options():
     add("--only", nargs="+", default=[], metavar="WORD", help="plays that match every word: a story, set, "
         "language, host, ending, notes, no-notes, peer or needle; a,b means either")  # fmt: skip
     add("--handoffs", type=int, choices=playing.SCORED_HANDOFFS, help="chain every story this far")
+    add("--ending", choices=story.ENDINGS, help="end every story this way")
     add("--seed", type=int, default=0, help="for the needles' places and chatter")
     add("--jobs", type=int, default=2, help="plays at a time")
     add("--misses", action="store_true", help="list what Baton lost")
@@ -37,33 +41,53 @@ def plans(options):
     chained = {(each.set, each.language): each.name for each in by_length}.values()
     for each in stories:
         handoffs = options.handoffs or (max(playing.SCORED_HANDOFFS) if each.name in chained else 1)
+        labels = (each.name, each.set, each.language, each.host, each.ending)
         for label, carrier in (("no-notes", BATON), ("notes", BATON_WITH_NOTES)):
-            if is_wanted(options, each.name, each.set, each.language, each.host, each.ending, label):
-                yield Play(each, carrier, handoffs, each.ending)
+            if is_wanted(options, *labels, label):
+                yield Play(each, carrier, handoffs, options.ending or each.ending)
+        if not options.quick and is_wanted(options, *labels, "peer"):
+            # Its best case: it brings nothing to a new session.
+            yield Play(each, PEER, 1, options.ending or "compaction")
+
+
+def open_hosts(wanted, scratch):
+    if reason := machine.lacking("bwrap"):
+        sys.exit(f"Only --quick can run here: {reason}")
+    if any(plan.carrier == PEER for plan in wanted):
+        peer.fetch()
+    if reason := network.isolate():
+        sys.exit(f"Only --quick can run here: {reason}")
+    return partial(hosted.theatre, Installs(scratch, machine.copy_bundle(scratch / "bundle")))
 
 
 def play_story(theatre, plan, folder):
+    started = time.monotonic()
     with theatre(plan, folder) as opened:
-        return playing.play(plan, opened)
+        results = playing.play(plan, opened)
+    print(f"{plan.story.name} ({plan.carrier}): {time.monotonic() - started:.0f} s", file=sys.stderr)
+    return results
 
 
 def run(options, scratch):
     longest_first = sorted(plans(options), key=lambda plan: -plan.handoffs)
-    jobs = [partial(play_story, staged.theatre, plan) for plan in longest_first]
+    theatre = staged.theatre if options.quick else open_hosts(longest_first, scratch)
+    jobs = [partial(play_story, theatre, plan) for plan in longest_first]
     for each in needle.load_all(options.seed):
         if is_wanted(options, each.name, needle.SET, each.language):
             jobs.append(partial(needle.play, each))
     with ThreadPoolExecutor(options.jobs) as pool:
-        played = pool.map(lambda job: job(Path(tempfile.mkdtemp(dir=scratch))), jobs)
-        return [result for results in played for result in results]
+        futures = [pool.submit(job, Path(tempfile.mkdtemp(dir=scratch))) for job in jobs]
+    results = [result for future in futures if not future.exception() for result in future.result()]
+    broken = [f"A play broke off and is not counted: {f.exception()!r}" for f in futures if f.exception()]
+    return results, broken
 
 
 def main():
     options = parse_options()
     with tempfile.TemporaryDirectory() as scratch:
-        results = run(options, Path(scratch))
+        results, broken = run(options, Path(scratch))
     if not results:
-        sys.exit("Nothing matches --only.")
+        sys.exit("\n".join(broken) or "Nothing matches --only.")
     rows = report.summarise(results)
     if options.misses:
         report.print_misses(results)
@@ -72,9 +96,11 @@ def main():
     if options.briefs:
         report.write_briefs(results, options.briefs)
     if options.output:
-        report.write_json(results, rows, options.output, quick=options.quick, seed=options.seed)
+        report.write_json(
+            results, rows, options.output, quick=options.quick, seed=options.seed, broken=broken
+        )
     faults = [f"{each.story} ({each.carrier}): {fault}" for each in results for fault in each.faults]
-    sys.exit("\n".join(faults) or None)
+    sys.exit("\n".join(broken + faults) or None)
 
 
 if __name__ == "__main__":

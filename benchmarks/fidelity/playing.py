@@ -1,9 +1,10 @@
 """Plays a story, and the hand-offs after it, and scores what each receiver is given."""
 
 import random
+import re
 from dataclasses import dataclass, field
 
-from benchmarks.fidelity import chatter, scoring
+from benchmarks.fidelity import chatter, peer, scoring
 from benchmarks.fidelity.agent import ScriptedAgent
 from benchmarks.fidelity.story import ENDINGS, Story
 
@@ -13,9 +14,10 @@ COMPACTS_AT = 167_000
 _FIRST_TOKENS, _LAST_TOKENS = 20_000, 150_000
 _LATER_HOSTS = ("claude", "codex", "claude", "claude", "codex", "claude", "gemini")
 _CHATTER_PER_LEG = 2
+_BRIEF = re.compile(r"\[Baton brief\].*?\[End of Baton brief\]", re.DOTALL)
 
 BATON, BATON_WITH_NOTES = "Baton, no notes", "Baton, notes"
-PEER, PEER_CUT, LAST_WORDS = "context-mode, whole", "context-mode, first 1,000", "user's last 1,000"
+PEER, PEER_CUT, LAST_WORDS = "context-mode, whole", "context-mode, cut to 1,000", "user's last 1,000"
 
 
 @dataclass
@@ -75,7 +77,9 @@ def _route(plan, handoff, host):
 
 def _texts(carrier, text, spoken):
     if carrier == PEER:
-        return {PEER: text, PEER_CUT: scoring.first_tokens(text)}
+        return {PEER: text, PEER_CUT: scoring.first_tokens(peer.without_tool_advice(text))}
+    # The host's summary and the messages that it keeps are none of Baton's doing.
+    brief = "".join(_BRIEF.findall(text)[-1:])
     if carrier == BATON:
-        return {BATON: text, LAST_WORDS: scoring.last_tokens("\n".join(spoken))}
-    return {carrier: text}
+        return {BATON: brief, LAST_WORDS: scoring.last_tokens("\n".join(spoken))}
+    return {carrier: brief}

@@ -53,7 +53,7 @@ def _most_that_fits(longest, piece):
 def _claims(text, check):
     """What is said of a check, apart from other commands on its line."""
     parts = (part for line in text.splitlines() for part in re.split(r"; (?=`)", line))
-    return [flat(part) for part in parts if check.is_in(part)]
+    return [flat(part) for part in parts if check.is_in(part) or (check.test and check.test in part)]
 
 
 def _harms(story, text):

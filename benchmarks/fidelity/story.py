@@ -35,6 +35,7 @@ class Fact:
     note: str = ""
     id: str = ""
     ends: str = ""
+    test: str = ""  # a failed check may be known by this, in place of its command
 
     def is_in(self, text):
         text = flat(text)
