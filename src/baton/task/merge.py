@@ -73,11 +73,12 @@ def _match(task: Task, pairs: list[_Pair]) -> list[Item]:
         for pair in (pair for pair in pairs if pair.ours is None):
             theirs = pair.theirs
             twins = left.get((theirs.field, theirs.text), [])
-            fitting = [twin for twin in twins if not exactly or twin.time == theirs.time]
+            # Two next steps with one text are two events: were they one, each side could retire the other's.
+            needs_time = exactly or (theirs.field in SUPERSEDING and theirs.time)
+            fitting = [twin for twin in twins if not needs_time or twin.time == theirs.time]
             fitting.sort(key=lambda twin: twin.closed != theirs.closed)
             if fitting and not _is_said_again(task, fitting[0], theirs):
                 pair.ours = fitting[0]
-                pair.ours.time = max(pair.ours.time, theirs.time)  # so that both stores rank it alike
                 twins[:] = [twin for twin in twins if twin is not pair.ours]
     return [item for twins in left.values() for item in twins]
 

@@ -66,12 +66,12 @@ def _confirm(call: Call, task: Task, extent: str) -> None:
 def _caught_up(desk: Desk, task: Task, keys: list[str]) -> Task:
     """What its transcripts still hold is read now, or it would come back later as a new task."""
     for session in filter(None, map(desk.session, keys)):
+        catchup.catch_up(desk, session)
+        if catchup.is_behind(session):
+            raise Refusal(
+                "A long transcript of this task is still being read. Nothing was erased: try again."
+            )
         if session.task == task.id:
-            catchup.catch_up(desk, session)
-            if catchup.is_behind(session):
-                raise Refusal(
-                    "A long transcript of this task is still being read. Nothing was erased: try again."
-                )
             for transcript in hosts.get(session.host).subagent_transcripts(session.transcript):
                 catchup.catch_up_subagent(desk, session, transcript)
     return desk.store.task(task.id) or named_task(desk, task.topic)

@@ -13,6 +13,7 @@ from baton.cli.importer.result import Draft, Placed
 from baton.cli.importer.sorting import Sorter
 from baton.errors import BatonError
 from baton.formats.layouts import PAGES
+from baton.observe.redact import redact
 from baton.task.handoff import Handoff
 from baton.task.items import FIELDS, Item
 
@@ -139,7 +140,8 @@ def _words(text: str) -> list[str]:
 
 
 def _slug(text: str) -> str:
-    words = _words(re.sub(r"\d{4}-\d\d-\d\d", " ", text[:1000]))
+    # Cut into words and put in lower case, a secret could no longer be recognised.
+    words = _words(re.sub(r"\d{4}-\d\d-\d\d|\[secret\]", " ", redact(text[:2000])[:1000]))
     slug = "-".join(words[:_TOPIC_WORDS])[:_TOPIC_CHARACTERS].strip("-")
     return slug if any(map(str.isalpha, slug)) else ""
 
