@@ -1,5 +1,7 @@
 """Baton inside the real Codex."""
 
+import signal
+
 import pytest
 
 from tests.crosshost import story
@@ -91,11 +93,12 @@ def test_an_interrupt_lists_the_running_call_as_unknown(world, codex):
     session = codex.start(story.REQUEST, [write("queue.py", "x\n"), shell(f"{SLOW_JOB} migrate")])
     session.wait(lambda: any(SLOW_JOB in "".join(args[:2]) for args in world.processes().values()))
 
-    session.kill(2)
+    session.kill(signal.SIGINT)
 
     assert triggers(world)[0] == "interrupt"
     assert (
-        f"outcome unknown, check before repeating: Bash: {SLOW_JOB} migrate" in world.baton("resume").stdout
+        f"outcome unknown, check before repeating: exec_command: {SLOW_JOB} migrate"
+        in world.baton("resume").stdout
     )
 
 

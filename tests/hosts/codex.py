@@ -113,6 +113,8 @@ class ResponsesApi(Mock):
         kind = "agent" if turn.get("parent_thread_id") else "main"
         if turn.get("request_kind") == "compaction":
             kind = "compact"
+        elif "format" in body.get("text", {}):  # the terminal asks for a title
+            kind = "side"
         return Request(kind, [_message(item) for item in body["input"]], body)
 
     def summarise(self, request):

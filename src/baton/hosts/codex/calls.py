@@ -195,10 +195,7 @@ class Calls:
         output = text(record.get("aggregated_output")) or text(record.get("stdout")) + text(
             record.get("stderr")
         )
-        # -1 is a process that Codex killed: what it printed so far proves nothing.
-        yield from self.jobs.ran(
-            call, *(("", None) if code == -1 else (output, code if type(code) is int else None))
-        )
+        yield from self.jobs.ended(call, output, code if type(code) is int else None)
 
     def _job_in_a_cell(self, command: str) -> str:
         """A cell's calls get their ids only as they run, so they are known by their text."""

@@ -14,6 +14,7 @@ from baton.record import Json
 _MAX_JOBS = 64
 _MAX_TEXT = 12_000
 _MAX_PATHS = 200
+_KILLED = (-1, 130, 137, 143)
 _TROUBLE = re.compile(r"error|fail|panic|not ok|\.\w+:\d+:\d+: ", re.IGNORECASE)
 
 # A job's states. Its call is OPEN until it returns. A command that goes on after that is RUNNING,
@@ -101,5 +102,11 @@ class Jobs:
 
     def interrupt(self, call: str) -> Iterator[Entry]:
         """An interrupted command may live on, and have its end recorded later."""
-        self.table[call]["state"] = UNSURE
+        self.table[call].update(state=UNSURE, interrupted=True)
         yield Finished(call, known=False)
+
+    def ended(self, call: str, output: str, exit_code: int | None) -> Iterator[Entry]:
+        if exit_code in _KILLED and self.table[call].get("interrupted"):
+            return self.finish(call)  # its outcome stays unknown
+        # -1 is a process that Codex killed: what it printed so far proves nothing.
+        return self.ran(call, "", None) if exit_code == -1 else self.ran(call, output, exit_code)
