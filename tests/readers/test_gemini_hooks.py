@@ -63,7 +63,8 @@ def test_another_hooks_context_is_no_part_of_the_prompt():
 
 def test_a_commands_answer_is_shown_without_calling_the_model():
     prompt = '<baton-command name="status"></baton-command>'
-    assert render("prompt", Reply(answer="idle"), prompt=prompt) == {"decision": "block", "reason": "idle"}
+    output = render("prompt", Reply(answer="idle"), prompt=prompt)
+    assert (output["decision"], output["reason"].splitlines()[1:]) == ("block", ["idle"])
 
 
 def test_parallel_calls_each_get_their_own_answer_once():

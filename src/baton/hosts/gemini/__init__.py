@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 _LISTENING = {"prompt": "BeforeAgent", "slash_command": "BeforeAgent", "step": "AfterTool"}
 # Gemini escapes angle brackets in context, and a model that copied `&lt;&lt;` would break its command.
 _ESCAPES_NOTE = "(Above, &lt; and &gt; stand for the angle brackets. Type the brackets themselves.)"
+# Gemini shows a command's answer as a blocked request that failed.
+_ANSWERED = "Baton has answered, so no request was sent."
 
 
 class Gemini(Host):
@@ -45,13 +47,13 @@ class Gemini(Host):
         elif hook in ("session_start", "prompt"):
             _describe_opening(event, payload)
         elif hook == "stop":
-            event.cause = "normal"
+            event.cause = usage.ending(event.transcript)
             event.text = text(payload.get("prompt_response")).removeprefix("[no response text]")
         return event
 
     def render(self, event: Event, payload: Json, reply: Reply) -> Json | None:
         if event.kind == "slash_command" and reply.answer:
-            return {"decision": "block", "reason": reply.answer}
+            return {"decision": "block", "reason": f"{_ANSWERED}\n{reply.answer}"}
         output = _verdict(event, reply) if event.kind == "pre_tool" else _context(event, payload, reply)
         if reply.notice and event.shows:
             output["systemMessage"] = reply.notice

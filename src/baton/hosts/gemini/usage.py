@@ -10,6 +10,7 @@ from baton.hosts.fields import count, mapping, text, texts
 from baton.record import Json
 
 _DEFAULT_THRESHOLD = 0.5
+_TAIL_BYTES = 16_384
 _LIMITS = ("quota", "resource_exhausted", "usage limit", "exhausted your capacity", "rate limit")
 
 
@@ -38,6 +39,19 @@ def is_snapshot(message: str) -> bool:
 def failure(message: str) -> str:
     """How a turn with this error ended: `limit` or `error`."""
     return "limit" if any(mark in message.lower() for mark in _LIMITS) else "error"
+
+
+def ending(transcript: str) -> str:
+    """How the turn that has just ended did so. AfterAgent fires after a failed request too, and does not say."""
+    try:
+        with open(transcript, "rb") as stream:
+            stream.seek(max(0, os.fstat(stream.fileno()).st_size - _TAIL_BYTES))
+            rows = map(fastjson.load, reversed(stream.read().split(b"\n")))
+    except (OSError, ValueError):
+        return "normal"
+    last = next((row for row in rows if row.get("type") in ("user", "gemini", "error")), {})
+    said = "".join(texts(last.get("content")))
+    return failure(said) if last.get("type") == "error" and "API Error" in said else "normal"
 
 
 def compacts_at(cwd: str, window: int) -> int:
