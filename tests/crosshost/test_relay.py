@@ -10,6 +10,7 @@ from tests.crosshost.story import BRIEF, HELD, accept, ask, baton, last_brief
 from tests.hosts import machine
 from tests.hosts.codex import fail
 from tests.hosts.host import wait_until
+from tests.hosts.screen import Screen
 from tests.hosts.steps import SLOW_JOB, say, shell, usage_limit, write
 
 MISSION = ("--mission", story.REQUEST)
@@ -88,13 +89,14 @@ def test_a_relay_killed_in_its_second_leg_leaves_nothing_running_and_resumes_the
 
 def test_ctrl_c_ends_the_host_and_says_how_to_go_on(world):
     script(world, claude=[accept, shell(f"{SLOW_JOB} migrate")])
-    relay = start_until_the_slow_job(world, "--task", "queue", *MISSION, "--allow", "all", "claude")
+    world.claude.configure({"permissions": {"allow": [f"Bash({SLOW_JOB} *)"]}})
+    relay = start_until_the_slow_job(world, "--task", "queue", *MISSION, "--allow", "edits", "claude")
 
     relay.send_signal(signal.SIGINT)
     said = relay.communicate()[0]
 
     assert relay.returncode == 1
-    assert "To go on at leg 1, run: baton relay --task queue --allow all" in said
+    assert "To go on at leg 1, run: baton relay --task queue --allow edits" in said
     assert slow_jobs(world) == []
 
 
@@ -184,3 +186,11 @@ def test_a_wrong_call_is_told_its_mend(world, args, code, said):
     done = world.baton("relay", *args)
 
     assert (done.returncode, said in done.stderr) == (code, True), done.stderr
+
+
+@pytest.mark.host("tmux")
+def test_a_terminal_shows_the_leg_with_its_clock_and_a_role_as_text(world):
+    script(world, codex=[accept, shell(f"{SLOW_JOB} migrate")])
+
+    with Screen(world, [machine.BATON, "relay", *MISSION, "codex:[bold]fix"], ready="Relay on") as screen:
+        assert "Leg 1 of 1, codex:[bold]fix 0:00:" in screen.wait_for("Leg 1 of 1")

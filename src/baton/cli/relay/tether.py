@@ -16,6 +16,7 @@ from contextlib import suppress
 
 from filelock import FileLock
 
+from baton import home
 from baton.errors import BatonError
 
 _GRACE_SECONDS = 5  # for the host to write its transcript and run its last hook
@@ -51,15 +52,23 @@ def run(command: list[str], lock: str, seconds: float | None) -> tuple[int, str,
         )
 
 
-def _family(root: int) -> list[int]:
-    """A host starts its commands in process groups of their own."""
+def _parents() -> dict[int, int]:
+    """Of every process. A small Linux image has no `ps`."""
+    if os.path.isdir("/proc/self"):
+        stats = {pid: home.read(f"/proc/{pid}/stat") for pid in os.listdir("/proc") if pid.isdigit()}
+        return {int(pid): int(stat.rpartition(b")")[2].split()[1]) for pid, stat in stats.items() if stat}
     try:
         listing = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, timeout=10).stdout
     except (OSError, subprocess.TimeoutExpired):
-        return [root]
-    pairs, family = [line.split() for line in listing.splitlines()], [root]
-    for parent in family:
-        family += [int(pid) for pid, ppid in pairs if int(ppid) == parent]
+        return {}
+    return {int(pid): int(parent) for pid, parent in map(bytes.split, listing.splitlines())}
+
+
+def _family(root: int) -> list[int]:
+    """A host starts its commands in process groups of their own."""
+    parents, family = _parents(), [root]
+    for member in family:
+        family += [pid for pid, parent in parents.items() if parent == member]
     return family
 
 
