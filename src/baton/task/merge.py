@@ -157,5 +157,8 @@ def _adopt(task: Task, arriving: list[Item]) -> None:
         rivals.sort(key=lambda item: (item.time, item.text))
         for older in rivals[:-1]:
             task.close(older, f"{SUPERSEDED} by {rivals[-1].id}")
+    # `adopt` looks through all the items, so for a long file it is called once.
     for item in arriving:
-        task.adopt(item)
+        item.suggested, item.revision = False, task.revision + 1
+    if arriving:
+        task.adopt(arriving[-1])

@@ -84,7 +84,7 @@ def take_in(desk: Desk, file: File, topic: str = "") -> Outcome:
 def _items(task: Task, handoff: Handoff) -> list[Item]:
     """With what an export changed put back, so that each is known again."""
     spelled = {(item.field, exports.relative(item, task.worktree)): item.text for item in task.items}
-    items = [exports.as_noted(item) for item in handoff.items]
+    items = [exports.as_noted(item) for item in handoff.items if item.text.strip()]
     for item in items:
         item.text = spelled.get((item.field, item.text), item.text)
     return items
