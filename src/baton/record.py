@@ -28,11 +28,17 @@ class Record:
     """Declare fields as for a dataclass. List and dict defaults are copied for each instance."""
 
     _fields: ClassVar[tuple[str, ...]] = ()
+    _defaults: ClassVar[Json] = {}  # in the fields' order, with None where there is no default
+    _mutable: ClassVar[tuple[str, ...]] = ()
     _nested: ClassVar[dict[str, tuple[str, type[Record]]]] = {}
 
     def __init_subclass__(cls) -> None:
-        annotations = getattr(cls, "__annotations__", {})
-        cls._fields = tuple(name for name in dict.fromkeys((*cls._fields, *annotations)) if name[0] != "_")
+        annotations = {
+            name: kind for name, kind in getattr(cls, "__annotations__", {}).items() if name[0] != "_"
+        }
+        cls._defaults = {name: getattr(cls, name, None) for name in (*cls._fields, *annotations)}
+        cls._fields = tuple(cls._defaults)
+        cls._mutable = tuple(name for name, default in cls._defaults.items() if hasattr(default, "copy"))
         cls._nested = dict(cls._nested)
         for name, annotation in annotations.items():
             container, _, inner = annotation.removesuffix(" | None").rstrip("]").rpartition("[")
@@ -42,18 +48,18 @@ class Record:
 
     def __init__(self, *args: Any, **values: Any) -> None:
         values.update(zip(self._fields, args))
-        own = self.__dict__
-        for name in self._fields:
-            if name in values:
-                own[name] = values.pop(name)
-            else:
-                default = getattr(self, name)
-                own[name] = default.copy() if isinstance(default, (list, dict, Record)) else default
-        own.update(values)
+        self._fill(values)
+
+    def _fill(self, values: Json) -> None:
+        own = self.__dict__ = {**self._defaults, **values}
+        for name in self._mutable:
+            if name not in values:
+                own[name] = own[name].copy()
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
-        record = cls(**data)
+        record = object.__new__(cls)
+        record._fill(data)
         for name, (container, kind) in cls._nested.items():
             value = data.get(name)
             if value is None:

@@ -21,6 +21,11 @@ class Line:
         self.label = ""
         self.place = 0
         self.chosen = False
+        self._cost = 0
+
+    def cost(self) -> int:
+        self._cost = self._cost or estimate(self.label + self.text) + 1
+        return self._cost
 
 
 class Row:
@@ -41,9 +46,7 @@ class _Filler:
             bundle.append(needed)
             needed = needed.needs
         row, spent = self.rows[line.row], self.spent.get(line.row, 0)
-        cost = sum(estimate(each.label + each.text) + 1 for each in bundle) + (
-            0 if spent else estimate(row.heading)
-        )
+        cost = sum(each.cost() for each in bundle) + (0 if spent else estimate(row.heading))
         if cost > self.room or (within_floor and spent + cost > row.floor * (1 if spent else 1.6)):
             return False
         for each in bundle:

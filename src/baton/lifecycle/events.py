@@ -37,6 +37,8 @@ def handle(host: Host, event: Event) -> Reply:
     hurried = event.kind == "session_end" or event.cause == "interrupted"
     desk = Desk(event.cwd, seconds=_SECONDS_AT_THE_END if hurried else _SECONDS)
     visit, (module, function) = Visit(host, event, desk), _HANDLERS[event.kind]
+    if event.kind == "pre_tool" and "baton" not in event.command:
+        module, function = "gate", "check"  # spares a held write the verbs' imports
     getattr(__import__(f"baton.lifecycle.{module}", fromlist=[function]), function)(visit)
     troubles = {"settings": " ".join(desk.problems[:3])}
     troubles["git"] = {"slow": wording.SLOW_GIT, "missing": wording.NO_GIT}.get(desk.git.trouble, "")

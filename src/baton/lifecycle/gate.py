@@ -13,14 +13,14 @@ from baton.lifecycle.visit import Visit
 from baton.task import paths
 from baton.task.model import Task
 from baton.task.session import OFFERED, PASSED, TAKEN, Session
-from baton.tracking import mirrors, ownership, recovery
+from baton.tracking import catchup, mirrors, ownership, recovery
 
 
 def check(visit: Visit) -> None:
     desk = visit.desk
     visit.prepare()
     with desk:
-        session = visit.caught_up()
+        session = visit.session()
         written = targets.of(visit.event, session.root)
         offer, own = desk.store.task(session.offer), desk.store.task(session.task)
         if offer and offer.stage == "done" and session.gate != TAKEN:
@@ -63,6 +63,8 @@ def _at_the_gate(visit: Visit, session: Session, task: Task, written: Targets) -
         reason = wording.taken_over(task, ownership.what_changed(desk, session, task))
         session.told_of_loss = task.revision
     else:
+        if task.current("source"):
+            catchup.catch_up(desk, session)
         reason = wording.held(
             task, wording.why_held(task, touched), ownership.unopened_sources(session, task)
         )

@@ -8,6 +8,7 @@ from baton import home
 from baton.record import Record
 
 _TEMPORARY = ("/tmp/", "/private/tmp/", "/var/tmp/", "/var/folders/", "/private/var/folders/", "/dev/")
+_resolved: dict[str, str] = {}
 
 
 class Checkout(Record):
@@ -24,6 +25,13 @@ def _line(file: str) -> str:
 
 def _canonical(path: str) -> str:
     return os.path.normcase(os.path.realpath(path))
+
+
+def _through_links(path: str) -> str:
+    folder, name = os.path.split(path.replace("\0", ""))
+    if folder not in _resolved:
+        _resolved[folder] = _canonical(folder)
+    return os.path.join(_resolved[folder], name)
 
 
 def locate(folder: str) -> Checkout:
@@ -57,8 +65,8 @@ def absolute(path: str, cwd: str) -> str:
 def relative(path: str, root: str) -> str:
     """An absolute path as seen from `root`, with forward slashes. One outside it stays absolute."""
     prefix = root.replace("\\", "/").rstrip("/") + "/"
-    for resolve in (str, _canonical):
-        spelled = resolve(path.replace("\0", "")).replace("\\", "/")
+    for resolve in (str, _through_links):
+        spelled = resolve(path).replace("\\", "/")
         if root and f"{spelled}/".startswith(prefix):
             return spelled[len(prefix) :] or "."
     return path
