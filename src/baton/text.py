@@ -27,6 +27,15 @@ def one_line(text: str, most: int = 0) -> str:
     return f"{line[:most].rstrip()}…" if most and len(line) > most + 1 else line
 
 
+def width(text: str) -> int:
+    """In a terminal's columns, of which a Chinese character takes two."""
+    if text.isascii():
+        return len(text)
+    import unicodedata
+
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
+
+
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 

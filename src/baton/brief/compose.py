@@ -26,9 +26,9 @@ ROWS = {
     "open": Row("Open:", 80, "open items"),
 }
 _SUBAGENT_FIELDS = ("decision", "dead_end", "open", "artifact")
-_MARGIN = 0.96  # the estimate may be a little low
+_MARGIN = 0.945  # the estimate may be a little low
 _LEAST_BODY = 130
-_GROUP_FILES_ABOVE = 14
+_GROUP_FILES_ABOVE = 330  # characters of paths
 
 
 class Brief(Record):
@@ -84,9 +84,11 @@ def _files(paths: list[str], grouped: bool) -> str:
     )
 
 
-def _row(name: str, chosen: list[Line], offered: int) -> list[str]:
+def _row(name: str, chosen: list[Line], offered: list[Line]) -> list[str]:
     if name == "files":
-        return [f"- {_files([line.text for line in chosen], offered > _GROUP_FILES_ABOVE)}"]
+        return [
+            f"- {_files([line.text for line in chosen], sum(len(line.text) for line in offered) > _GROUP_FILES_ABOVE)}"
+        ]
     groups: list[list[Line]] = []
     for line in chosen:
         if groups and line.group is not None and groups[-1][0].group == line.group:
@@ -105,7 +107,7 @@ def _render(head: list[str], lines: list[Line], foot: str, left_out: dict[str, i
     for name, row in ROWS.items():
         offered = [line for line in lines if line.row == name]
         if chosen := [line for line in offered if line.chosen]:
-            page += [row.heading, *_row(name, chosen, len(offered))]
+            page += [row.heading, *_row(name, chosen, offered)]
         left_out[row.noun] = left_out.get(row.noun, 0) + len(offered) - len(chosen)
     return "\n".join(filter(None, [*page, wording.left_out(left_out, hint), foot, wording.CLOSING]))
 

@@ -20,9 +20,9 @@ _ORIGINS = {"summary": " (from a summary)", "import": " (imported)"}
 
 def note(item: Item, most: int = _NOTE_CHARACTERS) -> str:
     """The label comes first and the text is one line, so that no text can choose its own label."""
-    origin = " (the user's own words)" if item.users else _ORIGINS.get(item.author.kind, "")
+    origin = " (user's words)" if item.users else _ORIGINS.get(item.author.kind, "")
     if item.field == "constraint" and not origin:
-        origin = " (an agent's note)"
+        origin = " (agent's note)"
     return f"{item.id} {item.field}{origin}: {one_line(item.text, most)}"
 
 
@@ -61,7 +61,7 @@ def check(picture: Picture, run: Run) -> str:
 def observed(picture: Picture) -> Iterator[Line]:
     digest = picture.digest
     for index, path in enumerate(list(reversed(digest.files))[:_MOST_LINES]):
-        yield Line("files", one_line(path, 200), 80 - min(28, 0.9 * index) - index / 1000)
+        yield Line("files", one_line(path, 200), 84 - min(30, 0.55 * index) - index / 1000)
     runs = [run for run in reversed(digest.runs.values()) if not run.outdone]
     failed = [run for run in runs if run.result == "failed"]
     for index, run in enumerate(failed):
@@ -69,7 +69,7 @@ def observed(picture: Picture) -> Iterator[Line]:
     for index, run in enumerate(run for run in runs if run.result != "failed"):
         doubtful = run.result == "passed" and picture.is_stale(run)
         yield Line(
-            "attention" if doubtful else "observed", check(picture, run), 80 + 8 * doubtful - 11 * index
+            "attention" if doubtful else "observed", check(picture, run), 82 + 8 * doubtful - 11 * index
         )
     if digest.plan:
         yield from _plan(digest.plan, digest.plan_path)
@@ -86,6 +86,9 @@ def _plan(plan: str, path: str) -> Iterator[Line]:
     steps = [
         line.lstrip("#-* ") for line in lines[1:] if line[0] == "#" or line[0].isdigit() or len(lines) < 9
     ]
+    steps = [
+        step for step in steps if len(step.encode()) > 14 or len(lines) < 9
+    ]  # not "Context" or "Changes"
     where = f" ({one_line(path)})" if path else ""
     title = Line("observed", f"approved plan{where}: {one_line(lines[0].lstrip('# '), 140)}", 85, "plan")
     yield title

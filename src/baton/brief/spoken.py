@@ -7,16 +7,16 @@ from baton.brief.select import Line
 from baton.observe.digest import REMARK, WORK, Digest, Quote, worth
 from baton.text import one_line
 
-_GOAL_CHARACTERS = 320
-_LATEST_CHARACTERS = 520
+_GOAL_CHARACTERS = 240
+_LATEST_CHARACTERS = 400
 
 
 def _gist(quotes: list[Quote], characters: int) -> list[Quote]:
-    """The sentences that carry a message: its requests, then its opening, then its end."""
+    """The sentences that carry a message: its aims, then its opening and its end."""
     typed = [quote for quote in quotes if quote.kind != "pasted" and quote.strength] or quotes
-    asks = [quote for quote in typed if quote.strength == WORK]
+    aims = sorted((quote for quote in typed if quote.aim), key=lambda quote: -quote.aim)
     chosen: list[Quote] = []
-    for quote in [*asks[:1], *typed[:1], *typed[-1:], *asks[-1:], *typed]:
+    for quote in [*aims[:3], *typed[:1], *typed[-1:], *aims, *typed]:
         size = len(quote.text.encode())
         if not any(quote is other for other in chosen) and (size <= characters or not chosen):
             chosen.append(quote)
@@ -33,28 +33,37 @@ def join(quotes: list[tuple[int, str]]) -> str:
     """Sentences of one message, with a mark where some are left out."""
     text, last = "", quotes[0][0] - 1
     for place, sentence in quotes:
-        text += ("" if not text else " " if place == last + 1 else " … ") + sentence
+        gap = " … " if place != last + 1 else "" if text[-1:] in "。！？" else " "
+        text += gap + sentence
         last = place
     return text
-
-
-def _message(digest: Digest, numbers: list[int]) -> list[Quote]:
-    return [quote for quote in digest.quotes if quote.message in numbers]
 
 
 def _bare(text: str) -> str:
     return text.lower().strip(" \"'“”.。!！")
 
 
+def _anchors(picture: Picture) -> dict[int, float]:
+    """The sentences that are wanted for their place in the story: earlier goals, and the latest request."""
+    digest = picture.digest
+    anchors: dict[int, float] = {}
+    goals, goal_rank = digest.goals(), 60.0 if picture.task.current("mission") else 92.0
+    for number, characters, rank in (
+        *((number, 520, goal_rank - 17) for number in goals[-1:]),
+        *((number, 150, goal_rank) for number in goals[:1] + goals[-2:]),
+        *((number, 160, 80.0) for number in digest.requests(REMARK)[-2:-1]),
+        *((number, 700, 72.0) for number in digest.requests(WORK)[-1:]),
+        *((number, 200, 102.0) for number in digest.requests(WORK)[-1:]),
+        *((number, _LATEST_CHARACTERS, 103.0) for number in digest.requests(REMARK)[-1:]),
+    ):
+        for quote in _gist(digest.message([number]), characters):
+            anchors[id(quote)] = max(rank, anchors.get(id(quote), 0))
+    return anchors
+
+
 def users_lines(picture: Picture, in_head: list[Quote]) -> list[Line]:
     digest, pinned = picture.digest, "\n".join(i.text for i in picture.task.current("constraint")).lower()
-    latest, latest_work = digest.requests(REMARK)[-1:], digest.requests(WORK)[-1:]
-    anchors = {id(quote): 84.0 for quote in _gist(_message(digest, digest.requests(WORK)[:1]), 200)}
-    anchors |= {id(quote): 86.0 for quote in goal(digest)}
-    anchors |= {id(quote): 102.0 for quote in _gist(_message(digest, latest_work), _GOAL_CHARACTERS)}
-    anchors |= {id(quote): 103.0 for quote in _gist(_message(digest, latest), _LATEST_CHARACTERS)}
-    if picture.task.current("mission"):
-        anchors = {key: rank if rank > 100 else rank - 22 for key, rank in anchors.items()}
+    anchors = _anchors(picture)
     retired = "\n".join(i.text for i in picture.task.items if i.field == "constraint" and i.closed).lower()
     lines: dict[tuple[int, ...], Line] = {}
     urgent = []
@@ -115,11 +124,11 @@ def agents_lines(picture: Picture) -> list[Line]:
         quote = digest.statements[index]
         terms = set(quote.terms.split())
         covered = any(sum(term in note for term in terms) * 2 > len(terms) for note in noted[-80:])
-        if covered or any(len(terms & other) * 3 > len(terms) * 2 for other in taken) or quote.weight < 0.8:
+        if covered or any(len(terms & other) * 3 > len(terms) * 2 for other in taken):
             continue
-        outdated = quote.kind == "left" and sum(q.kind == "left" for q in digest.statements[index:]) > 4
+        outdated = quote.kind == "left" and sum(q.kind == "left" for q in digest.statements[index:]) > 5
         lines[index] = Line(
-            "said", one_line(quote.text, 260), 46 + 5 * score - 1.2 * len(taken) - 20 * outdated
+            "said", one_line(quote.text, 260), 54 + 5 * score - 1.6 * len(taken) - 15 * outdated
         )
         taken.append(terms)
     return [lines[index] for index in sorted(lines)]

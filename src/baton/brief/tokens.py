@@ -31,8 +31,8 @@ _ASCII_COSTS = {
     b" a": 10, b"a ": 27, b" 0": 90, b" .": 45, b"0a": 102, b"0A": 400,
     b".\n": -121, b"\n\n": -150,
 }  # fmt: skip
-_OTHER_COSTS = {b"L": 100, b"R": 25, b"I": 45, b"S": 71, b"J": 60, b"H": 68, b"K": 69, b"W": 121, b"E": 199}
-_TRADITIONAL_HAN_EXTRA = 67
+_OTHER_COSTS = {b"L": 100, b"R": 25, b"I": 45, b"S": 71, b"J": 60, b"H": 74, b"K": 69, b"W": 121, b"E": 199}
+_TRADITIONAL_HAN_EXTRA = 55
 
 
 def estimate(text: str) -> int:

@@ -89,7 +89,10 @@ def limits_left_out(task: Task, items: list[Item]) -> str:
 def if_continuing(task: Task) -> str:
     if task.in_review:
         return f"If the user asks for this review: {REVIEWING}"
-    return f"For other work, ignore all this. To continue it, first run this in your shell:\n{receipt.form(task)}"
+    return (
+        "For other work, ignore all this. To continue it, first run this in your shell, with the capitals "
+        f"filled in:\n{receipt.form(task)}"
+    )
 
 
 def must_accept(task: Task) -> str:

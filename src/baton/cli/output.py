@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import sys
 import textwrap
-import unicodedata
 
 import click
 
+from baton.text import width
 from baton.verbs import pages
 from baton.verbs.call import Answer, Call
 
@@ -39,13 +39,6 @@ def _may_style() -> bool:
 
 def styled(text: str, colour: str) -> str:
     return click.style(text, fg=colour, bold=True) if _may_style() else text
-
-
-def width(text: str) -> int:
-    """In a terminal's columns, of which a Chinese character takes two."""
-    if text.isascii():
-        return len(text)
-    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
 
 
 def cut(text: str, columns: int) -> str:

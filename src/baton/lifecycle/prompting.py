@@ -9,7 +9,7 @@ from baton.observe import prompts, sentences
 from baton.task.model import Task
 from baton.task.session import OFFERED, PASSED, TAKEN, Session
 from baton.text import without_relay_part
-from baton.tracking import catchup, checkpoints, choosing, ownership, pictures, recovery
+from baton.tracking import checkpoints, choosing, ownership, pictures, recovery
 from baton.tracking.desk import Desk
 
 
@@ -35,8 +35,6 @@ def prompt(visit: Visit) -> None:
         welcomes.tell_of_takeover(visit, session)
         if not session.cursor.running:
             safe_points.checkpoint_if_due(visit, session, counts=False)
-        elif session.cursor.turn != "open":
-            catchup.give_up_on_running_calls(desk, session, subagents=False)
         if session.cursor.turn != "open" and not _has_unsaved_work(desk, session):
             session.checkpoint_at = desk.now  # time away from the keyboard is not work
         session.cursor.turn, session.cursor.turn_time = "open", desk.now

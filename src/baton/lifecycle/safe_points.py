@@ -61,11 +61,10 @@ def stop(visit: Visit) -> None:
 
 def _ending(visit: Visit, session: Session) -> list[Entry]:
     """The payload is ahead of the transcript here."""
-    event, task = visit.event, visit.desk.store.task(session.task)
+    event = visit.event
     entries: list[Entry] = [Said(event.text)] if event.cause == "normal" else []
-    if task and event.background is not None:
-        jobs = visit.desk.store.digest(task).background
-        entries += [Background(job, False) for job in jobs if job not in event.background]
+    if event.background is not None:
+        entries += [Background(job, False) for job in session.cursor.jobs if job not in event.background]
     return [*entries, TurnEnded(event.cause)]
 
 

@@ -20,7 +20,8 @@ class Quote(Record):
     terms: str = ""
     kind: str = ""  # the user's: empty, pasted or choice. The agent's: decision, dead_end, left or service
     strength: int = NOTHING  # whether it asks for work, says or asks something, or neither
-    sets_goal: bool = False
+    aim: int = 0  # how plainly it says what the work is for
+    resets_goal: bool = False
     about: str = ""  # the question that it answers
     ref: str = ""
     revisited_by: list[int] = []  # the key of a later sentence that may withdraw it
@@ -48,8 +49,8 @@ class Digest(Record):
     quotes: list[Quote] = []  # the user's sentences, in order
     dropped_quotes: int = 0
     statements: list[Quote] = []  # the agent's
-    last_gist: str = ""  # how the agent's last message opens
-    last_question: str = ""  # how it ends, if with a question
+    last_reply: str = ""  # the two ends of the agent's last message
+    last_gist: str = ""
     answered: bool = False  # the last reply ended a turn
     files: dict[str, float] = {}  # changed by the task's own calls, the most recent last
     runs: dict[str, Run] = {}  # the most recent last
@@ -70,14 +71,20 @@ class Digest(Record):
         """The numbers of the user's messages that ask at least that much."""
         return list(dict.fromkeys(q.message for q in self.quotes if q.strength >= strength))
 
+    def goals(self) -> list[int]:
+        """The numbers of the message that set the task and of those that changed it."""
+        opening = self.requests(REMARK)[:1]
+        # The first message is often small talk or a question, so the plainest aim among the first few wins.
+        early = [q for q in self.quotes if q.aim and (q.message <= opening[0] + 3 or not self.files)]
+        opening = [max(early, key=lambda q: q.aim - 0.9 * q.message).message] if early else opening
+        later = [quote.message for quote in self.quotes if quote.resets_goal and quote.message > opening[0]]
+        return list(dict.fromkeys(opening + later))
+
+    def message(self, numbers: list[int]) -> list[Quote]:
+        return [quote for quote in self.quotes if quote.message in numbers]
+
     def goal(self) -> list[Quote]:
-        """The message that set the task, or last changed it. The first is often small talk."""
-        work, chosen = self.requests(WORK), self.requests(REMARK)[:1]
-        # A late order does not outrank an opening bug report, which asks for work without saying so.
-        if work and (work[0] <= chosen[0] + 3 or not self.files):
-            chosen = work[:1]
-        chosen += [quote.message for quote in self.quotes if quote.sets_goal and quote.message > chosen[0]]
-        return [quote for quote in self.quotes if quote.message in chosen[-1:]]
+        return self.message(self.goals()[-1:])
 
 
 def worth(quotes: list[Quote], newest: int) -> list[float]:
@@ -88,4 +95,4 @@ def worth(quotes: list[Quote], newest: int) -> list[float]:
         for term in terms:
             spread[term] = spread.get(term, 0) + 1
     rarities = [sum(1 / spread[term] for term in terms) / (len(terms) + 1) for terms in split]
-    return [q.weight + 2.5 * rarity + 3 / (1 + newest - q.message) for q, rarity in zip(quotes, rarities)]
+    return [q.weight + 2 * rarity + 3 / (1 + newest - q.message) for q, rarity in zip(quotes, rarities)]

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from baton.observe import prompts, quotes
+from baton.observe import prompts, quotes, statements
 from baton.observe.digest import REMARK, WORK, Digest, Quote, Run, worth
 from baton.observe.observation import Observation
 from baton.record import Json
 
-_MOST_QUOTES = 160
-_MOST_STATEMENTS = 48
+_MOST_QUOTES = 100
+_MOST_STATEMENTS = 32
 _MOST_FILES = 1000
 _MOST_RUNS = 30
 _MOST_OTHERS = 12
@@ -27,12 +27,21 @@ def is_work(observation: Observation) -> bool:
     return observation.kind in ("edit", "check")
 
 
-def fold(digest: Digest, observation: Observation) -> None:
+def fold(digest: Digest, observations: list[Observation]) -> None:
+    for observation in observations:
+        _fold(digest, observation)
+    if digest.last_reply and any(observation.kind == "said" for observation in observations):
+        digest.last_gist = statements.gist(digest.last_reply)
+
+
+def _fold(digest: Digest, observation: Observation) -> None:
     kind, text, detail = observation.kind, observation.text, observation.detail
     if is_for_the_agent(observation):
         _words(digest, observation)
     elif kind == "said":
-        digest.last_gist, digest.last_question, digest.answered = *quotes.ends_of_reply(text), False
+        if not digest.last_reply:
+            quotes.heed_reply(digest.message([digest.messages]), text)
+        digest.last_reply, digest.answered = text[:400] + text[400:][-300:], False
         _statements(digest, text)
     elif kind in ("edit", "rewrite"):
         if kind == "edit":
@@ -99,14 +108,12 @@ def _words(digest: Digest, words: Observation) -> None:
         quote.weight += 1.0 * (kind in ("rejection", "mid_turn"))  # a reaction, as most rules are
         if kind == "choice":
             quote.kind, quote.strength, quote.weight = "choice", 0, max(quote.weight, 0.0) + 1.0
-    asks = any(quote.strength == WORK for quote in new) and len(prompts.subject(words.text[:1000])) >= 3
-    for quote in new:
-        quote.sets_goal = asks and (quote.sets_goal or kind == "slash_args")
+        quote.resets_goal |= kind == "slash_args" and quote.strength == WORK and quote.aim > 0
     if new and kind in ("choice", "answer"):
         new[0].about = about
     elif new and len(words.text) < 30 and not new[0].strength:
-        new[0].about = digest.last_question  # "yes" means nothing alone
-    digest.last_question = ""
+        new[0].about = statements.closing_question(digest.last_reply)  # "yes" means nothing alone
+    digest.last_reply = ""
     again = {quote.text for quote in new}
     digest.quotes = [q for q in digest.quotes if q.text not in again or q.revisited_by] + new
     if len(digest.quotes) > _MOST_QUOTES * 1.25:
@@ -114,17 +121,19 @@ def _words(digest: Digest, words: Observation) -> None:
 
 
 def _prune(digest: Digest) -> None:
-    ends = {*digest.requests(WORK)[:1], *digest.requests(WORK)[-1:], *digest.requests(REMARK)[-1:]}
-    ends.update(quote.message for quote in digest.goal())
+    goals = digest.goals()
+    ends = {*goals[:1], *goals[-2:], *digest.requests(WORK)[-1:], *digest.requests(REMARK)[-1:]}
     scores = worth(digest.quotes, digest.messages)
-    scores = [score + 3 * (quote.message in ends) for score, quote in zip(scores, digest.quotes)]
+    scores = [
+        score + (3 + quote.aim) * (quote.message in ends) for score, quote in zip(scores, digest.quotes)
+    ]
     kept = _best(digest.quotes, scores, _MOST_QUOTES)
-    wanted = [quote.key for quote in kept]
+    wanted = {tuple(quote.key) for quote in kept}
     for quote in digest.quotes:  # in order, so that a chain of revisions is followed
-        if quote.revisited_by and quote.key in wanted:
-            wanted.append(quote.revisited_by)
+        if quote.revisited_by and tuple(quote.key) in wanted:
+            wanted.add(tuple(quote.revisited_by))
     digest.dropped_quotes += len(digest.quotes)
-    digest.quotes = [quote for quote in digest.quotes if quote.key in wanted]
+    digest.quotes = [quote for quote in digest.quotes if tuple(quote.key) in wanted]
     digest.dropped_quotes -= len(digest.quotes)
 
 
@@ -134,7 +143,7 @@ def _best(candidates: list[Quote], scores: list[float], most: int) -> list[Quote
 
 
 def _statements(digest: Digest, text: str) -> None:
-    if new := quotes.of_agent(text, digest.messages):
+    if new := statements.of_agent(text, digest.messages):
         again = {quote.text for quote in new}
         digest.statements = [quote for quote in digest.statements if quote.text not in again] + new
     if len(digest.statements) > _MOST_STATEMENTS * 1.25:

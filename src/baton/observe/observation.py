@@ -37,6 +37,7 @@ class Cursor(Record):
     turn_time: float = 0.0
     last_said: str = ""
     running: dict[str, list[Any]] = {}  # call: [tool, subject, is a shell, start]
+    jobs: list[str] = []  # background work that the host runs for this session
     opened: list[str] = []
     acted: bool = False  # it ran a command that does more than read, since the checkout was last looked at
     spans: list[list[float]] = []  # when commands ran that may have changed files which they do not name

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from baton.hosts import entries
-from baton.observe import checkout, checks, writes
+from baton.observe import checkout, checks, services, writes
 from baton.observe.observation import Cursor, Observation
 from baton.observe.redact import redact
 from baton.text import without_relay_part
@@ -44,6 +44,7 @@ class Observer:
 
     def _words(self, words: entries.Words, time: float) -> Iterator[Observation]:
         if words.kind == "prompt":
+            yield from self.unfinished()
             self.cursor.open_turn(time)
         if words.text.strip():
             pasted = [_clean(paste, MOST_WORDS) for paste in words.pasted]
@@ -106,6 +107,10 @@ class Observer:
             if "*" not in path:
                 yield from self._edit(checkout.absolute(path, ran.cwd or cursor.cwd), shell=True)
         yield from check
+        if ran.exit_code == 0 and (service := services.started_by(ran.command)):
+            yield Observation("background", _clean(ran.command, 500), {"id": service, "running": True})
+        elif service := services.stopped_by(ran.command):
+            yield Observation("background", detail={"id": service, "running": False})
         if not check and not written.history and "git " not in ran.command:
             cursor.spans = [*cursor.spans[-_REMEMBERED:], [started - _CLOCK_SLACK, time + _CLOCK_SLACK]]
 
@@ -141,6 +146,10 @@ class Observer:
         yield Observation("subagent", _clean(result.text), detail)
 
     def _background(self, job: entries.Background, time: float) -> Iterator[Observation]:
+        self.cursor.jobs = [
+            *(id for id in self.cursor.jobs[-_REMEMBERED:] if id != job.id),
+            *[job.id] * job.running,
+        ]
         yield Observation("background", _clean(job.description, 500), {"id": job.id, "running": job.running})
 
     def _usage(self, usage: entries.Usage, time: float) -> Iterator[Observation]:
@@ -155,7 +164,8 @@ class Observer:
     def _compacted(self, compaction: entries.Compacted, time: float) -> Iterator[Observation]:
         self.cursor.compactions += 1
         self.cursor.compacted_at = compaction.tokens_before or self.cursor.compacted_at
-        yield Observation("compaction", detail={"tokens": self.cursor.tokens})
+        size = compaction.tokens_before or self.cursor.tokens or self.cursor.archived_tokens
+        yield Observation("compaction", detail={"tokens": size})
         self.cursor.tokens = self.cursor.archived_tokens = 0
 
     def _turnended(self, ending: entries.TurnEnded, time: float) -> Iterator[Observation]:

@@ -15,7 +15,7 @@ _FILLER = frozenset(
         finish task last previous session yesterday handoff hand-off baton next step steps stopped interrupted
         hmm huh wow oops sorry wait later help quick question moment sec second minute busy happy try retry
         好的 好啊 好吧 谢谢 謝謝 多谢 辛苦 继续 繼續 接着 接著 接手 提交 推送 你好 您好 早上好 早安 下午好 晚上好 晚安 再见 再見
-        没问题 沒問題 不错 不錯 收到 明白 今天 天气 天氣 怎么样 怎麼樣 刚才 剛才 上次 之前 任务 任務 工作 昨天 接着做 继续做 继续干"""
+        没问题 沒問題 不错 不錯 收到 明白 今天 天气 天氣 怎么样 怎麼樣 刚才 剛才 上次 之前 任务 任務 工作 昨天 接着做 继续做 继续干 续之 前的 续刚"""
     )
 )
 _SMALL_TALK = ("how are", "how's it", "how is it", "how's your", "how was your", "are you there", "you there",
@@ -28,11 +28,12 @@ def subject(text: str) -> list[str]:
     return [term for term in sentences.terms(text) if term not in _FILLER]
 
 
-def strength(sentence: str, found: dict[str, int]) -> int:
+def strength(sentence: str, found: dict[str, int], about: list[str]) -> int:
     """Whether one typed sentence asks for work, says or asks something, or neither."""
-    about = subject(sentence)
-    asks = found.get("action") or found.get("request")
+    asks = found.get("action") or found.get("request") or found.get("aim")
     if not asks and any(phrase in sentence.lower() for phrase in _SMALL_TALK):
+        return NOTHING
+    if found.get("resume") and len(about) < 2:
         return NOTHING
     if asks and about:
         return WORK
@@ -41,7 +42,10 @@ def strength(sentence: str, found: dict[str, int]) -> int:
 
 def holds_a_request(prompt: str) -> bool:
     """False of small talk, a go-ahead and a bare "commit that"."""
-    return any(strength(sentence, cues.find(sentence)) for sentence, _ in sentences.split(prompt[:4000]))
+    return any(
+        strength(sentence, cues.find(sentence), subject(sentence))
+        for sentence, _ in sentences.split(prompt[:4000])
+    )
 
 
 def asks_to_continue(prompt: str) -> bool:

@@ -1,4 +1,4 @@
-"""The sentences of a task that are worth quoting, and how much.
+"""The user's sentences, and how much each is worth quoting.
 
 Nothing here decides what is a rule. It only ranks, so that when a brief cannot hold every sentence, those
 that are likely to matter later are the ones that stay.
@@ -6,21 +6,24 @@ that are likely to matter later are the ones that stay.
 
 from __future__ import annotations
 
-from baton.observe import cues, prompts, sentences
-from baton.observe.digest import Quote
+from baton.observe import cues, prompts, sentences, statements
+from baton.observe.digest import REMARK, WORK, Quote
 
 _MOST_SENTENCES = 80  # of one message; a longer one is read at both ends
 _LONGEST = 600
-_SUCCESS = ("pass", "green", "succeed", "通过", "通過", "全绿")
-_STATEMENTS = {"dead_end": 3.0, "decision": 2.5, "left": 2.0, "service": 2.0}
-# One of these is in nearly every statement worth keeping. Looking for them first spares most messages.
-_STATEMENT_HINTS = (
-    "deci", "with", "chos", "choos", "opted", "settled", " use", "using", "instead", "rather", "switch", "better",
-    "trade", "picked", "favo", "deliberately", "purpose", "cause", "work", "dead", "rule", "tried", "revert",
-    "back", "abandon", " up", "luck", "help", "no effect", "no diff", "worse", "viable", "option", " out", "drop",
-    "slow", "won't", "herring", "still", "remain", "left", "yet", "haven't", "have not", "hasn't", "to-do", "todo",
-    "next", "outstanding", "follow", "not done", "unfinished", "pending", "running", "listening", " port",
-)  # fmt: skip
+_LONG_MESSAGE = (
+    12  # sentences. Such prose is mostly a pasted review or plan, with the user's words at its ends
+)
+_RULE_LIKE = 2.5
+_LOOKING = frozenset(
+    ("look", "tell", "explain", "show", "read", "describe", "list", "summarise", "summarize")
+)
+# What each cue adds, and how many of its phrases count. What lasts is general, has a reason, and speaks of
+# the project's setting; what passes points at something, or tells what just happened.
+_WEIGHTS = {
+    "rule": (2.8, 1), "norm": (0.8, 2), "general": (0.8, 2), "setting": (0.9, 2), "reason": (0.5, 1),
+    "later": (3.0, 1), "new_goal": (3.5, 1), "passing": (-1.7, 2), "pointing": (-0.5, 3), "symptom": (-0.7, 2),
+}  # fmt: skip
 
 
 def _both_ends(parts: list[tuple[str, bool]]) -> list[tuple[int, tuple[str, bool]]]:
@@ -32,104 +35,118 @@ def _both_ends(parts: list[tuple[str, bool]]) -> list[tuple[int, tuple[str, bool
     return sorted(each for part in (typed, prose) for each in (part[:half] + part[half:][-half:]))
 
 
-def _weight(sentence: str, found: dict[str, int], strength: int) -> float:
-    is_question = sentence.endswith(("?", "？", "吗", "嗎", "呢"))
-    weight = 3.0 * bool(found.get("rule")) + 0.5 * (found.get("rule", 0) > 1)
-    weight += min(2.0, 0.9 * found.get("norm", 0))
-    weight += 3.0 * bool(found.get("new_goal")) + 2.0 * bool(found.get("later") and not is_question)
-    if strength and not is_question and not found.get("action") and not found.get("request"):
+def _is_question(sentence: str) -> bool:
+    return sentence.endswith(("?", "？", "吗", "嗎", "呢")) or sentence.lower().startswith(
+        ("what ", "why ", "how ", "is it", "is that", "do you", "does ", "did ", "where ", "which ")
+    )
+
+
+def _asks_for_change(quote: Quote) -> bool:
+    return quote.strength == WORK and _LOOKING.isdisjoint(sentences.words(quote.text)[:5])
+
+
+def _names_a_version(sentence: str) -> bool:
+    """As in "we are on Postgres 11", which limits all later work."""
+    words = sentence.split()
+    return any(
+        name[-8:] != name[-8:].lower() and number[0].isdigit() for name, number in zip(words[1:], words[2:])
+    )
+
+
+def _gives_leave(found: dict[str, int]) -> bool:
+    """As in "you can touch the schema now", which may lift a rule that it shares no word with."""
+    return bool(found.get("leave") and found.get("change"))
+
+
+def _weight(sentence: str, found: dict[str, int], about: list[str]) -> float:
+    parts = [each * min(most, found.get(cue, 0)) for cue, (each, most) in _WEIGHTS.items()]
+    # A rule is often tacked on to a report of what just happened.
+    against = sum(part for part in parts if part < 0)
+    weight = sum(part for part in parts if part > 0) + max(against, -1.7 if "rule" in found else -3.0)
+    weight += 0.9 * (found.get("rule", 0) > 1) + 0.7 * _names_a_version(sentence)
+    if _is_question(sentence):
+        weight -= 0.6 if found.get("request") else 2.2
+    elif len(about) >= 2 and not found.get("action"):
         weight += 1.2  # a plain statement: how a rule is most often put when it has no rule word
-    weight -= 1.8 * is_question * (0.4 if found.get("request") else 1) + 1.2 * bool(found.get("passing"))
-    weight -= 2.5 * (not strength and not found.get("rule"))
-    return weight - max(0.0, len(sentence) - 160) / 150
+        weight += 0.8 * max(0.0, statements.weigh(found)[1] - 1)
+    weight += 2.5 * _gives_leave(found) - 2.0 * (len(about) < 2) - 1.0 * (not about)
+    return (
+        weight - 1.5 * ('"' in sentence[1:] or sentence.endswith(":")) - max(0.0, len(sentence) - 170) / 150
+    )
 
 
 def of_user(text: str, pasted: list[str], message: int, earlier: list[Quote]) -> list[Quote]:
     """The sentences of one message. Marks those in `earlier` that it may withdraw."""
-    parts, found_quotes = sentences.split(text, pasted), []
+    parts = sentences.split(text, pasted)
+    made: list[tuple[Quote, dict[str, int]]] = []
     typed = sum(not is_paste for _, is_paste in parts)
     for place, (sentence, is_paste) in _both_ends(parts):
         sentence = sentence if len(sentence) <= _LONGEST else f"{sentence[:_LONGEST]} …"
         found = cues.find(sentence)
         if is_paste and not found.get("rule") and (typed or place > 1):
             continue
-        strength = prompts.strength(sentence, found)
-        quote = Quote(sentence, message, place, terms=" ".join(prompts.subject(sentence)[:16]))
-        quote.kind, quote.strength = ("pasted", min(strength, not typed)) if is_paste else ("", strength)
-        # Long prose is mostly a pasted review or plan, with the user's own words at its ends.
-        in_the_middle = typed > 12 and 2 < place < len(parts) - 3
-        quote.weight = round(_weight(sentence, found, strength) - 2.5 * is_paste - 1.8 * in_the_middle, 2)
-        quote.sets_goal = bool(found.get("new_goal")) and not is_paste and not in_the_middle
-        found_quotes.append((quote, found))
-    for index, (quote, found) in enumerate(found_quotes):
-        if quote.kind != "pasted" and typed <= 12:
-            beside = [each for each, _ in found_quotes[index + 1 : index + 2]]
-            _link_withdrawal(quote, found, beside, earlier + [each for each, _ in found_quotes[:index]])
-    return [quote for quote, _ in found_quotes]
+        about = prompts.subject(sentence)
+        quote = Quote(sentence, message, place, terms=" ".join(about[:16]), kind="pasted" * is_paste)
+        quote.strength = prompts.strength(sentence, found, about) if not is_paste else REMARK * (not typed)
+        in_the_middle = typed > _LONG_MESSAGE and 2 < place < len(parts) - 3
+        quote.weight = round(_weight(sentence, found, about) - 3.0 * is_paste - 2.2 * in_the_middle, 2)
+        if not is_paste and not in_the_middle and len(about) >= 2:
+            quote.aim = 3 * bool(found.get("new_goal")) + 2 * bool(found.get("aim")) + _asks_for_change(quote)
+            if (
+                made
+                and made[-1][0].aim > 1
+                and (made[-1][0].text.endswith((":", "：")) or sentence[0].isdigit())
+            ):
+                quote.aim = max(quote.aim, 2)  # a list that spells the aim out
+            quote.resets_goal = bool(found.get("new_goal")) and len(about) >= 3 and not _is_question(sentence)
+        made.append((quote, found))
+    for index, (quote, found) in enumerate(made if typed <= _LONG_MESSAGE else ()):
+        if quote.kind != "pasted":
+            _link_withdrawal(quote, found, [each for each, _ in made[index + 1 : index + 2]], earlier)
+    return [quote for quote, _ in made]
 
 
 def _link_withdrawal(quote: Quote, found: dict[str, int], beside: list[Quote], earlier: list[Quote]) -> None:
-    outright = bool(found.get("withdrawal")) and not found.get("later")
-    if quote.text.endswith(("?", "？")) and not outright:
+    outright = bool(found.get("withdrawal") and not found.get("later")) or _gives_leave(found)
+    may_differ = found.get("leave") or found.get("change") or found.get("rule") or found.get("norm")
+    if not outright and (not may_differ or _is_question(quote.text)):
         return
     mine = set(quote.terms.split())
-    if outright and len(mine) < 2:
-        mine.update(term for each in beside for term in each.terms.split())
-    shares = [(mine.intersection(terms := old.terms.split()), len(terms), old) for old in earlier]
-    shares = [share for share in shares if share[0]]
-    spread = {term: sum(term in shared for shared, _, _ in shares) for term in mine}
+    beside = beside if outright and len(mine) < 2 else []
+    mine.update(term for each in beside for term in each.terms.split())
+    shares = [(mine.intersection(old.terms.split()), old) for old in earlier if old.text != quote.text]
+    shares = [(shared, old) for shared, old in shares if shared]
+    spread = {term: sum(term in shared for shared, _ in shares) for term in mine}
     targets = []
-    for shared, size, old in shares:
+    for shared, old in shares:
         closeness = sum(1 / spread[term] for term in shared)
-        if old.message == quote.message or old.text == quote.text:
-            continue
-        if outright:
+        restates = len(shared) >= 2 and len(shared) * 2 > old.terms.count(" ")
+        if outright and (old.weight >= _RULE_LIKE or old.aim or restates):
             targets.append((closeness + old.weight / 5, old))
-        elif old.weight >= 2 and (len(shared) * 2 > size > 1 or (found.get("permission") and closeness >= 1)):
+        elif (
+            old.weight >= _RULE_LIKE
+            and not old.revisited_by
+            and (restates or (found.get("leave") and closeness >= 1))
+        ):
             targets.append((closeness, old))
-    if outright and not targets and earlier:  # "scratch that"
-        targets = [(1.0, old) for old in earlier if old.message == earlier[-1].message]
+    if found.get("withdrawal") and len(mine) < 2 and earlier and not quote.place:  # "scratch that"
+        targets = targets or [(1.0, old) for old in earlier if old.message == earlier[-1].message]
     best = max((closeness for closeness, _ in targets), default=0.0)
     for closeness, old in targets:
-        if closeness >= best * 0.6 - 1e-9 and not (old.revisited_by and not outright):
+        if closeness >= best * 0.7:
             old.revisited_by = quote.key
-            if outright and closeness == best:
-                # What replaces a rule matters as much as the rule did; the rule itself, less.
-                for each in (quote, *beside):
-                    each.weight = max(each.weight, min(old.weight, 4.0))
-                old.weight -= 1.0
+        if outright and closeness == best:
+            # What replaces a rule matters as much as the rule did; the rule itself, less.
+            for each in (quote, *beside):
+                each.weight = max(each.weight, min(old.weight, 4.0))
+            old.weight -= 1.0
 
 
-def of_agent(text: str, message: int) -> list[Quote]:
-    """What the agent said in passing about decisions, dead ends, what is left and what is running."""
-    found_quotes, heading = [], ""
-    for place, (sentence, is_paste) in enumerate(sentences.split(text[:6000])[:_MOST_SENTENCES]):
-        sentence = sentence.replace("**", "").lstrip("# ")
-        lowered = sentence.lower()
-        hinted = heading or not lowered.isascii() or any(hint in lowered for hint in _STATEMENT_HINTS)
-        if is_paste or not hinted or len(sentence) > 400:
-            continue
-        found = cues.find(sentence)
-        kind = next((kind for kind in _STATEMENTS if found.get(kind)), heading)
-        is_heading = sentence.endswith((":", "：")) and len(sentence) < 40
-        heading = (
-            "left" if is_heading and kind == "left" else heading if place < 40 and not is_heading else ""
-        )
-        terms = prompts.subject(sentence)
-        # Whether checks pass is for observation to say.
-        claims = any(word in lowered for word in _SUCCESS) and kind != "dead_end"
-        if kind and len(terms) >= 2 and not (is_heading or claims or sentence.endswith(("?", "？"))):
-            weight = _STATEMENTS[kind] + 0.7 * (found.get(kind, 0) > 1) + 1.0 * bool(found.get("reason"))
-            weight -= 2.5 * bool(found.get("narration")) + 1.5 * sentence.endswith(":") + len(sentence) / 300
-            found_quotes.append(Quote(sentence, message, place, round(weight, 2), " ".join(terms[:16]), kind))
-    return found_quotes
-
-
-def ends_of_reply(text: str) -> tuple[str, str]:
-    """The opening of an agent's message, less any claim that checks pass; and its closing question."""
-    opening = [s for s, is_paste in sentences.split(text[:300].replace("**", ""))[:3] if not is_paste]
-    opening = opening[: -1 if len(text) > 300 and opening[1:] else None]
-    gist = " ".join(s for s in opening if not any(word in s.lower() for word in _SUCCESS)).lstrip("# ")
-    asks = text.rstrip("*_ ").endswith(("?", "？"))
-    question = "".join(s for s, _ in sentences.split(text[-300:].replace("**", ""))[-1:]) if asks else ""
-    return gist * (len(gist.encode()) > 24), question
+def heed_reply(asked: list[Quote], reply: str) -> None:
+    """An agent that answers "Noted" or "I won't" has just been told something that lasts."""
+    opening = reply[:200].replace("’", "'")
+    if cues.find(opening, openings=False).get("promise"):
+        echoed = set(sentences.terms(opening))
+        typed = [quote for quote in asked if not quote.kind and quote.terms and not _is_question(quote.text)]
+        if meant := [quote for quote in typed if echoed.intersection(quote.terms.split())] or typed:
+            max(meant, key=lambda quote: quote.weight).weight += 2.0

@@ -234,10 +234,7 @@ def _script_file(script: list[str], words: list[str] | None = None) -> Runner | 
         return None
     folder, _, name = path.rpartition("/")
     stem, dot, suffix = name.rpartition(".")
-    if "tasks/" in folder:
-        kind = _kind_of_task(path.rpartition("tasks/")[2])
-    else:
-        kind = _kind_of_task(stem if dot else name)
+    kind = _kind_of_task(path.rpartition("tasks/")[2] if "tasks/" in folder else stem if dot else name)
     # `build_index.py` and `check_db.js` are programs of their own far more often than checks.
     if not kind or (dot and suffix not in ("sh", "bash", "ps1") and kind != TEST):
         return None

@@ -22,6 +22,18 @@ _STOP_CHARACTERS = (
 _ABBREVIATIONS = ("e.g", "i.e", " vs", "etc", " cf", "approx")
 _LOG_OPENINGS = ("Traceback", 'File "', "at ", "E  ", "$ ", "❯", "⏺", "⎿", "{", "}", "[", "<", "+", "@@", "|",
                  "===", "---", "npm ", "diff ", "│", "//", "DEBUG", "INFO", "WARN", "ERROR", "FAIL", "PASS")  # fmt: skip
+_LEVELS = (
+    "Warning",
+    "Error:",
+    "error:",
+    "error[",
+    "warning:",
+    "fatal:",
+    "panic:",
+    "Exception",
+    "Caused by",
+    "Uncaught",
+)
 _PUNCTUATION = {ord(c): " " for c in '!"#$%&()*+,:;<=>?@[\\]^`{|}~“”‘…—–，。！？；：、（）「」【】《》'} | {
     0x2019: "'"
 }
@@ -73,6 +85,8 @@ def _is_log(line: str) -> bool:
         return True
     if sample[:4].isdigit() and sample[4:5] in "-/" and ":" in sample[:20]:
         return True
+    if text.startswith(_LEVELS) or sum("=" in word[1:-1] for word in sample.split()) >= 3:
+        return True
     marks = sum(map(sample.count, '0123456789=:{}[]|\\<>;()"'))
     return len(sample) > 20 and marks > len(sample) * (0.2 if "http" not in sample else 0.3)
 
@@ -82,6 +96,8 @@ def _cut(line: str) -> Iterator[str]:
         line = line.replace(mark, f"{mark}\n")
     for mark in ".!?":
         line = line.replace(f"{mark} ", f"{mark}\n")
+    if len(line) > 400:  # a list run into one sentence
+        line = "\n".join(part.replace("; ", ";\n") if len(part) > 400 else part for part in line.split("\n"))
     held = ""
     for piece in line.split("\n"):
         held = f"{held} {piece}" if held else piece

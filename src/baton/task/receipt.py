@@ -18,7 +18,7 @@ def limits(task: Task) -> list[Item]:
 
 def form(task: Task) -> str:
     """The call to make, with capitals where the receiver's own words go."""
-    named = "; ".join(f"{item.id} IN YOUR WORDS" for item in limits(task)[:ENOUGH_LIMITS])
+    named = "; ".join(f"{item.id} MEANING" for item in limits(task)[:ENOUGH_LIMITS])
     return (
         f"baton accept <<'EOF'\nversion: {task.version}\nscope: WHAT YOU WILL DO\n"
         f"limits: {named or 'WHAT YOU MUST KEEP TO, OR none'}\nEOF"
@@ -38,7 +38,7 @@ def topic_of(receipt: dict[str, str]) -> str:
 
 
 def _tokens(text: str) -> list[str]:
-    for placeholder in ("IN YOUR WORDS", "WHAT YOU WILL DO", "WHAT YOU MUST KEEP TO, OR none"):
+    for placeholder in ("MEANING", "WHAT YOU WILL DO", "WHAT YOU MUST KEEP TO, OR none"):
         text = text.replace(placeholder, " ")
     spaced = "".join(
         c if c.isalnum() and c.isascii() else f" {c} " * c.isalnum() or " " for c in text.lower()

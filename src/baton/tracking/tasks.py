@@ -63,8 +63,8 @@ def absorb(desk: Desk, task: Task, observations: list[Observation]) -> None:
     from baton.observe import fold
 
     digest = desk.store.digest(task)
+    fold.fold(digest, observations)
     for each in observations:
-        fold.fold(digest, each)
         if each.kind == "edit" and task.stage == "claimed" and each.time >= task.leg_started:
             log_move(desk, task, task.owner or Author(), "first_write", after=each.time - task.leg_started)
             task.stage = "active"

@@ -62,11 +62,11 @@ def _accept(desk: Desk, call: Call, session: Session | None, task: Task, given: 
         session.offer, session.gate, session.reviewing = task.id, "", True
         return Answer(f"You are reviewing {task.version}, which stays with its owner: {wording.REVIEWING}")
     ownership.take(desk, task, session, author)
-    tasks.log_move(desk, task, author, "accepted", scope=given["scope"], limits=given["limits"], drift=report)
     runs = desk.store.digest(task).runs.values()
     report += [
         f"`{run.name}` is stale: run it again" for run in runs if run.stale and run.result == "passed"
     ][-4:]
+    tasks.log_move(desk, task, author, "accepted", scope=given["scope"], limits=given["limits"], drift=report)
     lines = [f"Accepted. You own {task.version} and may write."]
     if report:
         lines += ["Drift since the checkpoint:", *(f"- {line}" for line in report)]

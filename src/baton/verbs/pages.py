@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from baton.record import plain
+from baton.text import width
 from baton.verbs.call import Answer, Call, number
 
 PAGE_BYTES = 8800
 
 
 def aligned(table: list[list[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*table)]
-    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip() for row in table]
+    widths = [max(map(width, column)) for column in zip(*table)]
+    return [
+        "  ".join(cell + " " * (room - width(cell)) for cell, room in zip(row, widths)).rstrip()
+        for row in table
+    ]
 
 
 def as_text(answer: Answer, call: Call) -> str:

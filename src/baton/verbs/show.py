@@ -52,8 +52,7 @@ def _as_of(desk: Desk, task: Task, revision: int) -> tuple[Picture, list[Observa
     then.stage, then.blocked, then.in_review, then.ending = checkpoint.state, False, False, "normal"
     then.owner, then.passed_to, then.role = checkpoint.author, "", ""
     seen = [each for each in desk.store.observations(task) if each.time <= checkpoint.time]
-    for observation in seen:
-        fold.fold(digest, observation)
+    fold.fold(digest, seen)
     return Picture(then, digest, desk.now), seen
 
 

@@ -58,10 +58,9 @@ def command(transcript: Path, as_json: bool) -> None:
     host = transcripts.require_host(transcript)
     cursor, digest, lists = Cursor(), Digest(), Lists()
     for chunk in transcripts.read(host, transcript, cursor):
-        for observation in chunk:
-            fold.fold(digest, observation)
-            if as_json:
-                lists.add(observation)
+        fold.fold(digest, chunk)
+        for observation in chunk if as_json else ():
+            lists.add(observation)
     goal = " ".join(quote.text for quote in spoken.goal(digest)) or digest.plan
     task = Task(topic_from(goal), stage="paused", branch=cursor.branch, active_at=cursor.time)
     task.ending = "cut" if cursor.turn == "open" and digest.unfinished else cursor.turn

@@ -1,0 +1,176 @@
+"""What a brief keeps when not everything fits. Set UPDATE_GOLDEN=1 to rewrite the golden files."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from baton.brief import compose, wording
+from baton.brief.picture import Picture
+from baton.brief.tokens import estimate
+from baton.observe.digest import Digest
+from baton.observe.drift import Drift
+from baton.observe.fold import fold
+from baton.observe.observation import Observation
+from baton.task.items import FIELDS, Item
+from baton.task.model import Task
+
+NOUNS = [
+    "header",
+    "footer",
+    "sidebar",
+    "modal",
+    "toast",
+    "table",
+    "chart",
+    "avatar",
+    "badge",
+    "menu",
+    "tab",
+    "form",
+]
+
+
+def said(text):
+    return Observation("words", text, {"kind": "prompt"})
+
+
+def ran(name, result, summary=""):
+    detail = {"call": name, "runs": {name: result}, "result": result, "stale": False, "summary": summary}
+    return Observation("check", name, detail)
+
+
+def chatter(count):
+    forms = (
+        "Make the {} a bit wider than the {}.",
+        "Why is the {} above the {}?",
+        "the {} flickers when I open the {}",
+    )
+    return [
+        said(forms[n % 3].format(NOUNS[n % 12], NOUNS[n // 12 % 12]) + f" See shot {n}.")
+        for n in range(count)
+    ]
+
+
+def picture(observations, notes=(), **fields):
+    task, digest = Task("retry-queue", revision=7, stage="paused", branch="main"), Digest()
+    for field, text in notes:
+        task.add(Item("", field, text))
+    fold(digest, observations)
+    return Picture(task, digest, 720, **fields)
+
+
+def brief(observations, notes=(), budget=1000):
+    return compose.brief(picture(observations, notes), budget, "").text
+
+
+STORIES = {
+    "english": (
+        [
+            said("morning!"),
+            said("Add a retry queue for failed webhooks. Don't touch the migrations."),
+            Observation("said", "I tried a decorator, but it loses its count on restart."),
+            Observation("edit", "src/queue.py"),
+            ran("ruff check", "passed"),
+            said("You can touch the migrations now. Then add a replay command."),
+            Observation("edit", "src/replay.py"),
+            ran("pytest", "failed", "1 failed, 11 passed: test_replay"),
+            Observation("unfinished", "python backfill.py --apply", {"call": "1", "tool": "Bash"}),
+        ],
+        [("decision", "SQLite over Redis: no server"), ("open", "[P0] replay"), ("next", "fix test_replay")],
+    ),
+    "chinese": (
+        [
+            said("你好"),
+            said("请给支付回调加上重试队列。金额一律用分，不要用浮点数。"),
+            Observation("said", "一开始试了装饰器，但是重启后计数会丢，只好放弃。幂等还没做。"),
+            Observation("edit", "src/retry.py"),
+            said("再加一个重放命令。"),
+            ran("pytest", "passed"),
+        ],
+        [],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", STORIES)
+def test_a_whole_brief_reads_as_its_golden_file(name):
+    seen = picture(*STORIES[name], drift=Drift(commits=["4f2a91c Bump the version"]))
+    text = compose.brief(seen, 1000, wording.if_continuing(seen.task)).text + "\n"
+    golden = Path(__file__).parent / "golden" / f"{name}.txt"
+    if os.environ.get("UPDATE_GOLDEN"):
+        golden.write_text(text, encoding="utf-8")
+    assert text == golden.read_text(encoding="utf-8")
+
+
+def test_300_prompts_500_files_and_a_long_paste_crowd_nothing_out():
+    paste = said("here is the log\n```\n" + "2026-01-01 12:00:00 ERROR worker=3 failed\n" * 2000 + "```")
+    edits = [Observation("edit", f"src/part_{n}/module.py") for n in range(500)]
+    story = [
+        said("Add a retry queue for failed webhooks."),
+        *edits,
+        paste,
+        *chatter(300),
+        ran("pytest", "failed"),
+    ]
+    text = brief(
+        [*story, said("Now document the replay command."), said("ok")], [("decision", "SQLite over Redis")]
+    )
+    facts = (
+        "Add a retry queue",
+        "document the replay",
+        "SQLite over Redis",
+        "part_499",
+        "`pytest` failed",
+        "Left out:",
+    )
+    assert all(fact in text for fact in facts) and estimate(text) <= 1000
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Never amend a commit.",
+        "Our customers are all on Postgres 12, so stay with its SQL.",
+        "日志里一律不要打印手机号。",
+    ],
+)
+def test_a_lasting_instruction_outlives_a_hundred_turns(rule):
+    assert rule in brief([said("Build the settings page."), *chatter(20), said(rule), *chatter(120)[20:]])
+
+
+@pytest.mark.parametrize("budget", [250, 400, 1000])
+def test_a_withdrawn_rule_is_never_shown_without_its_withdrawal(budget):
+    rule, withdrawal = "Never touch the billing schema.", "Forget what I said about the schema."
+    story = [said("Build the settings page."), said(rule), *chatter(40), said(withdrawal), *chatter(90)[40:]]
+    text = brief(story, budget=budget)
+    assert rule not in text or withdrawal in text.partition(rule)[2]
+    assert withdrawal in brief(story, [("constraint", rule)], budget)
+
+
+def test_a_passing_remark_is_a_quote_and_never_a_rule():
+    text = brief(
+        [*map(said, ["ok leave that for now", "I don't see the icon", "never mind", "Add a billing export."])]
+    )
+    assert "constraint" not in text and 'Goal, as the user put it: "Add a billing export."' in text
+
+
+def test_constraints_are_never_shortened_even_past_the_budget():
+    rules = [f"rule {n} " + "holds in full " * 30 for n in range(12)]
+    text = brief([said("Add a queue."), said("Now add replay.")], [("constraint", rule) for rule in rules])
+    assert all(rule.strip() in text for rule in rules) and estimate(text) > 1000 and "Now add replay." in text
+
+
+TEXT = st.text(st.characters(), min_size=1, max_size=60).flatmap(
+    lambda text: st.sampled_from([text, text * 60])
+)
+
+
+@given(st.lists(TEXT, max_size=15), st.lists(st.tuples(st.sampled_from(list(FIELDS)), TEXT), max_size=40))
+def test_any_brief_keeps_its_frame_and_its_byte_limit(prompts, notes):
+    clean = [prompt.encode("utf-8", "replace").decode() for prompt in prompts]
+    text = brief([each for prompt in clean for each in (said(prompt), Observation("said", prompt))], notes)
+    assert len(text.encode()) < 9000 and text.startswith(wording.OPENING) and text.endswith(wording.CLOSING)
+    assert estimate(text) <= 1000 or any(field == "constraint" for field, _ in notes)
