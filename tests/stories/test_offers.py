@@ -193,3 +193,12 @@ def test_a_task_follows_its_session_onto_a_new_branch(stage, ending):
     getattr(agent, ending)()
     welcome = stage.open().welcome
     assert has_brief(welcome) and "the branch was" not in welcome.context
+
+
+def test_work_that_follows_a_cleared_plan_stays_in_its_task_whatever_is_asked_next(stage):
+    heir = work(stage).clears()
+    heir.row("user", "Implement the following plan:\n\n# Add a worker")
+    heir.writes("worker.py")
+    heir.answers()
+    heir.hears("Translate the zebra manual into Welsh.")
+    assert "worker.py" in heir.compacts().context

@@ -47,7 +47,7 @@ def is_wide(character: str) -> bool:
 def words(text: str) -> list[str]:
     """In lower case. File names stay whole, and so does each run of Chinese."""
     text = text.lower().translate(_PUNCTUATION)
-    if not text.isascii():
+    if not text.isascii() and max(text) >= "\u3040":
         text = "".join(c if is_wide(c) == is_wide(last) else f" {c}" for last, c in zip(f" {text}", text))
     return [word for raw in text.split() if (word := raw.strip(".'-_/"))]
 

@@ -86,6 +86,10 @@ def record(desk: Desk, session: Session, observations: list[Observation]) -> Non
 
     for observation in observations:
         observation.session = session.key
+        if observation.kind in ("edit", "plan"):
+            session.heir_of = (
+                ""  # work that began with no prompt, as after a plan, has settled whose task it is
+            )
     task = desk.store.task(session.task)
     if task is None and observations:
         task = tasks.begin_if_due(desk, session, observations)
