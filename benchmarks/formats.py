@@ -102,9 +102,7 @@ def main() -> int:
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
     scorers = {folder / "expected.json": score_spans, folder / "labels.json": score_lines}
-    results = [
-        score(folder, json.loads(path.read_bytes())) for path, score in scorers.items() if path.exists()
-    ]
+    results = [score(folder, json.loads(path.read_bytes())) for path, score in scorers.items() if path.exists()]
     if not results:
         parser.error(f"{folder} has neither expected.json nor labels.json")
     return 0 if all(results) else 1

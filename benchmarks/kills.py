@@ -19,10 +19,7 @@ from tests.stage import Stage
 
 def _tally(expected, found):
     counts = Counter(found)
-    return {
-        "lost": sum(text not in counts for text in expected),
-        "doubled": sum(n > 1 for n in counts.values()),
-    }
+    return {"lost": sum(text not in counts for text in expected), "doubled": sum(n > 1 for n in counts.values())}
 
 
 def _save(agent, text, kill_after=None):

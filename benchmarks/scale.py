@@ -44,9 +44,7 @@ def fill(stage, amount):
             desk.now = time.time() - (amount - number) * 10
             task = tasks.create(desk, f"{say(2).replace(' ', '-') if number else 'zeppelin'}-{number}", None)
             task.stage, task.named, task.headline = "paused", True, say(8)
-            task.add(
-                Item("", "mission", task.headline if number else "Land the zeppelin", Author(), desk.now)
-            )
+            task.add(Item("", "mission", task.headline if number else "Land the zeppelin", Author(), desk.now))
             for _ in range(ITEMS_A_TASK - 1):
                 task.add(Item("", dice.choice(FIELDS), say(12), Author(), desk.now))
             desk.store.archive(task.id, [Observation("words", say(25), {"kind": "prompt"}, desk.now)])
@@ -103,17 +101,13 @@ def main():
         work = {}
         for stage, amount in ((small, 10), (large, options.tasks)):
             fill(stage, amount)
-            print(
-                f"{amount:,} tasks: the first search, which builds the index, takes {build_index(stage):.1f} s"
-            )
+            print(f"{amount:,} tasks: the first search, which builds the index, takes {build_index(stage):.1f} s")
             work |= {(name, stage): case for name, case in cases(stage).items()}
         seconds = medians(work, options.rounds)
         assert small.errors() + large.errors() == ""
     ratios = {name: seconds[name, large] / seconds[name, small] for name, _ in work}
     for name, ratio in ratios.items():
-        print(
-            f"{seconds[name, small] * 1000:6.0f} ms {seconds[name, large] * 1000:6.0f} ms {ratio:5.2f}x  {name}"
-        )
+        print(f"{seconds[name, small] * 1000:6.0f} ms {seconds[name, large] * 1000:6.0f} ms {ratio:5.2f}x  {name}")
     sys.exit(max(ratios.values()) > MOST_RATIO)
 
 

@@ -28,10 +28,7 @@ HOSTS = {
         "plugin/codex/hooks.json",
         ("PreToolUse", "PostToolUse"),
         "Bash",
-        {
-            "type": "event_msg",
-            "payload": {"type": "token_count", "info": {"last_token_usage": {"input_tokens": 9000}}},
-        },
+        {"type": "event_msg", "payload": {"type": "token_count", "info": {"last_token_usage": {"input_tokens": 9000}}}},
     ),
     "gemini": (
         "plugin/gemini/hooks.json",
@@ -50,9 +47,7 @@ def hook(agent, event, **fields):
 def fill(path, corpus, size):
     sessions = [lzma.decompress(file.read_bytes()) for file in sorted(corpus.glob("claude-*.jsonl.xz"))]
     with path.open("ab") as stream:
-        for line in itertools.chain.from_iterable(
-            text.splitlines(True) for text in itertools.cycle(sessions)
-        ):
+        for line in itertools.chain.from_iterable(text.splitlines(True) for text in itertools.cycle(sessions)):
             if stream.tell() >= size:
                 return
             stream.write(line)
@@ -87,16 +82,11 @@ def claude_step(agent, tool="Bash", **arguments):
             "tool_use_id": uuid.uuid4().hex,
         }
         agent.row(
-            "assistant",
-            [{"type": "tool_use", "id": call["tool_use_id"], "name": tool, "input": call["tool_input"]}],
+            "assistant", [{"type": "tool_use", "id": call["tool_use_id"], "name": tool, "input": call["tool_input"]}]
         )
         before = hook(agent, "PreToolUse", **call)[0]
-        agent.row(
-            "user", [{"type": "tool_result", "tool_use_id": call["tool_use_id"], "content": "a.py\n" * 200}]
-        )
-        return (
-            before + hook(agent, "PostToolBatch", tool_calls=[{**call, "tool_response": "a.py\n" * 200}])[0]
-        )
+        agent.row("user", [{"type": "tool_result", "tool_use_id": call["tool_use_id"], "content": "a.py\n" * 200}])
+        return before + hook(agent, "PostToolBatch", tool_calls=[{**call, "tool_response": "a.py\n" * 200}])[0]
 
     return step
 
@@ -105,23 +95,13 @@ def other_hosts_step(stage, host):
     manifest, events, tool, row = HOSTS[host]
     hooks, transcript = json.loads((REPOSITORY / manifest).read_text())["hooks"], stage.root / f"{host}.jsonl"
     env = stage.env | {"PLUGIN_ROOT": str(REPOSITORY), "extensionPath": str(REPOSITORY)}
-    payload = {
-        "session_id": host,
-        "transcript_path": str(transcript),
-        "cwd": str(stage.project),
-        "tool_name": tool,
-    }
-    payload = json.dumps(
-        {**payload, "tool_input": {"command": "ls -la src"}, "tool_response": "a.py\n" * 200}
-    ).encode()
+    payload = {"session_id": host, "transcript_path": str(transcript), "cwd": str(stage.project), "tool_name": tool}
+    payload = json.dumps({**payload, "tool_input": {"command": "ls -la src"}, "tool_response": "a.py\n" * 200}).encode()
 
     def step():
         with transcript.open("a") as stream:
             stream.write(json.dumps(row) + "\n")
-        return sum(
-            timed(["sh", "-c", hooks[event][0]["hooks"][0]["command"]], payload, env=env)[0]
-            for event in events
-        )
+        return sum(timed(["sh", "-c", hooks[event][0]["hooks"][0]["command"]], payload, env=env)[0] for event in events)
 
     return step
 
@@ -135,14 +115,10 @@ def steps(new_stage, options):
     writes = itertools.count()
     return {
         "one tool call, Claude Code": claude_step(at_work(new_stage(), options.corpus, MB)),
-        "one tool call, Claude Code, 200 MB transcript": claude_step(
-            at_work(new_stage(), options.corpus, 200 * MB)
-        ),
+        "one tool call, Claude Code, 200 MB transcript": claude_step(at_work(new_stage(), options.corpus, 200 * MB)),
         "one tool call, Codex": other_hosts_step(new_stage(), "codex"),
         "one tool call, Gemini CLI": other_hosts_step(new_stage(), "gemini"),
-        "a shell write, with a no_go path to guard": claude_step(
-            guarded, command="sed -i s/a/b/ src/queue.py"
-        ),
+        "a shell write, with a no_go path to guard": claude_step(guarded, command="sed -i s/a/b/ src/queue.py"),
         "a write held at the gate": lambda: claude_step(
             gated, "Write", file_path=f"{stage.project}/{next(writes)}.py"
         )(),
@@ -201,9 +177,7 @@ def reading(new_stage, options):
         bare = peak([PYTHON, "-I", "-S", "-c", parse, agent.transcript])[0]
         seconds, memory = peak([sys.executable, "-c", read], env=stage.env, cwd=stage.project)
         assert len(stage.json("list")) == 1
-        print(
-            f"first read of {size // MB} MB: {seconds:.1f} s, {seconds / bare:.1f} times json.loads, {memory:.0f} MB"
-        )
+        print(f"first read of {size // MB} MB: {seconds:.1f} s, {seconds / bare:.1f} times json.loads, {memory:.0f} MB")
         agent.transcript.unlink()
 
 
@@ -211,10 +185,7 @@ def limits(new_stage, options):
     stage = new_stage()
     add_files(stage, 100_000)
     agent = at_work(stage)
-    times = {
-        "checkpoint": checkpoint(agent)(),
-        "compaction's brief": hook(agent, "SessionStart", source="compact")[0],
-    }
+    times = {"checkpoint": checkpoint(agent)(), "compaction's brief": hook(agent, "SessionStart", source="compact")[0]}
     agent.writes("src/more.py")
     times["SessionEnd"] = hook(agent, "SessionEnd")[0]
     times["session start"] = start_with_brief(agent)()

@@ -25,10 +25,7 @@ def first_session(stage):
     agent.hears("Good. The migrations belong to the platform team. Now add the replay command.")
     agent.tokens = 130_000
     agent.writes("src/replay.py")
-    show(
-        "The context passes the threshold. At the next safe point the agent is asked",
-        agent.after_step.context,
-    )
+    show("The context passes the threshold. At the next safe point the agent is asked", agent.after_step.context)
     notes = ["decision: SQLite over Redis, as the app must run with no server", "next: make test_replay pass"]
     show("Its `baton save` is answered by the hook", agent.baton("save", *notes, "no_go: migrations/"))
     agent.runs("pytest -q | tail -2", output=FAILING)
@@ -46,11 +43,7 @@ with tempfile.TemporaryDirectory() as folder, Stage(folder) as stage:
     agent.hears("continue")
     show("Its first write", agent.writes("src/replay.py").denial)
     version = agent.welcome.context.split()[2]
-    receipt = [
-        f"version: {version}",
-        "scope: make test_replay pass",
-        "limits: no new dependency; leave migrations",
-    ]
+    receipt = [f"version: {version}", "scope: make test_replay pass", "limits: no new dependency; leave migrations"]
     show("Its receipt", agent.baton("accept", *receipt))
     show("Checkpoints", agent.slash("log").shown)
     sys.exit(stage.errors() or 0)

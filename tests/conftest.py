@@ -16,11 +16,7 @@ OUTSIDE = ("CLAUDE", "ANTHROPIC_", "CODEX_", "GEMINI_", "BATON", "PLUGIN_", "GIT
 NO_NAMESPACE = pytest.StashKey[str]()
 
 settings.register_profile(
-    "repeatable",
-    derandomize=True,
-    deadline=None,
-    database=None,
-    suppress_health_check=[HealthCheck.too_slow],
+    "repeatable", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("repeatable")
 

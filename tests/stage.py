@@ -61,9 +61,7 @@ class Stage:
 
     def git(self, *args, cwd=None):
         command = ["git", *args]
-        return subprocess.run(
-            command, cwd=cwd or self.project, env=self.env, check=True, capture_output=True
-        ).stdout
+        return subprocess.run(command, cwd=cwd or self.project, env=self.env, check=True, capture_output=True).stdout
 
     def put(self, path, content):
         (self.project / path).parent.mkdir(parents=True, exist_ok=True)
@@ -123,18 +121,10 @@ class Agent:
 
     def fire(self, event, **fields):
         options = {"input": self.payload(event, **fields), "env": self.stage.env | self.env, "cwd": self.cwd}
-        return Heard(
-            subprocess.run(["sh", "-c", self.command(event)], capture_output=True, timeout=60, **options)
-        )
+        return Heard(subprocess.run(["sh", "-c", self.command(event)], capture_output=True, timeout=60, **options))
 
     def row(self, kind, content=None, **fields):
-        row = {
-            "parentUuid": self.last_row,
-            "type": kind,
-            "uuid": str(uuid.uuid4()),
-            "cwd": str(self.cwd),
-            **fields,
-        }
+        row = {"parentUuid": self.last_row, "type": kind, "uuid": str(uuid.uuid4()), "cwd": str(self.cwd), **fields}
         row["timestamp"] = datetime.now(timezone.utc).isoformat()  # noqa: UP017  # the demo runs on Python 3.9
         if content is not None:
             row["message"] = {"role": kind, "content": content}
@@ -158,15 +148,8 @@ class Agent:
         return self.fire("Stop", last_assistant_message=text, background_tasks=[])
 
     def begins(self, tool, **arguments):
-        self.call = {
-            "tool_name": tool,
-            "tool_input": arguments,
-            "tool_use_id": f"toolu_{uuid.uuid4().hex[:20]}",
-        }
-        self.row(
-            "assistant",
-            [{"type": "tool_use", "id": self.call["tool_use_id"], "name": tool, "input": arguments}],
-        )
+        self.call = {"tool_name": tool, "tool_input": arguments, "tool_use_id": f"toolu_{uuid.uuid4().hex[:20]}"}
+        self.row("assistant", [{"type": "tool_use", "id": self.call["tool_use_id"], "name": tool, "input": arguments}])
         return self.fire("PreToolUse", **self.call) if tool in ("Bash", "Write") else None
 
     def finishes(self, output="", failed=False, **details):
@@ -179,9 +162,7 @@ class Agent:
         """Really runs it, unless its `output` is given."""
         heard = self.begins("Bash", command=command)
         if heard.denial or heard.replaced:
-            self.finishes(
-                heard.denial and f"PreToolUse:Bash hook error: {heard.denial}", failed=bool(heard.denial)
-            )
+            self.finishes(heard.denial and f"PreToolUse:Bash hook error: {heard.denial}", failed=bool(heard.denial))
             return heard
         if output is None:
             done = subprocess.run(command, shell=True, cwd=self.cwd, env=self.stage.env, capture_output=True)
@@ -193,9 +174,7 @@ class Agent:
         heard = self.begins("Write", file_path=str(self.cwd / path), content=content)
         if not heard.denial:
             self.stage.put(self.cwd / path, content)
-        self.finishes(
-            heard.denial and f"PreToolUse:Write hook error: {heard.denial}", failed=bool(heard.denial)
-        )
+        self.finishes(heard.denial and f"PreToolUse:Write hook error: {heard.denial}", failed=bool(heard.denial))
         return heard
 
     def reads(self, path):
@@ -212,11 +191,7 @@ class Agent:
 
     def accepts(self, limits="none", flags=""):
         status = self.stage.json("status", "--task", json.loads(self.baton("status --json")[15:])["task"])
-        lines = [
-            f"version: {status['task']}@{status['revision']}",
-            "scope: finish the work",
-            f"limits: {limits}",
-        ]
+        lines = [f"version: {status['task']}@{status['revision']}", "scope: finish the work", f"limits: {limits}"]
         return self.baton(f"accept {flags}", *lines)
 
     def compacts(self, summary="<summary>So far.</summary>"):

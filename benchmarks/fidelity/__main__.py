@@ -96,9 +96,7 @@ def main():
     if options.briefs:
         report.write_briefs(results, options.briefs)
     if options.output:
-        report.write_json(
-            results, rows, options.output, quick=options.quick, seed=options.seed, broken=broken
-        )
+        report.write_json(results, rows, options.output, quick=options.quick, seed=options.seed, broken=broken)
     faults = [f"{each.story} ({each.carrier}): {fault}" for each in results for fault in each.faults]
     sys.exit("\n".join(broken + faults) or None)
 

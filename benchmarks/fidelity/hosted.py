@@ -141,7 +141,5 @@ class Hosted:
                 return claude.bash(action.run, background=True)
             return steps.shell(f"nohup {action.run} >/dev/null 2>&1 &")
         if action.output is not None:
-            self.world.add_program(
-                program, f"printf '%s\\n' {shlex.quote(action.output)}; exit {action.exit}"
-            )
+            self.world.add_program(program, f"printf '%s\\n' {shlex.quote(action.output)}; exit {action.exit}")
         return steps.shell(action.run)

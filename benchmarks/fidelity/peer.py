@@ -17,9 +17,7 @@ from tests.hosts import machine
 VERSION = "1.0.169"
 FOLDER = Path(__file__).parent / ".peer" / f"context-mode-{VERSION}"
 _SQLITE = "better-sqlite3@12"  # later ones do not support Node 20
-_INJECTED = re.compile(
-    r"hook additional context: (.*?)(?:</system-reminder>|\nToday's date is|\Z)", re.DOTALL
-)
+_INJECTED = re.compile(r"hook additional context: (.*?)(?:</system-reminder>|\nToday's date is|\Z)", re.DOTALL)
 _SAVED_TO = re.compile(r"<persisted-output>.*?saved to: (\S+).*?</persisted-output>", re.DOTALL)
 _TOOL_ADVICE = re.compile(r"<context_window_protection>.*?</context_window_protection>", re.DOTALL)
 
@@ -88,7 +86,5 @@ def _npm_environment(scratch):
 def _run(command, folder, env):
     done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
     if done.returncode:
-        raise RuntimeError(
-            f"context-mode cannot be set up. `{' '.join(command)}` said:\n{done.stderr[-2000:]}"
-        )
+        raise RuntimeError(f"context-mode cannot be set up. `{' '.join(command)}` said:\n{done.stderr[-2000:]}")
     return done.stdout

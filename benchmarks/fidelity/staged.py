@@ -47,9 +47,7 @@ class Staged:
             session.begins("Bash", command="slow-job sync")
             session.kill()
         else:
-            session.row(
-                "assistant", [{"type": "text", "text": _LIMIT}], isApiErrorMessage=True, error="rate_limit"
-            )
+            session.row("assistant", [{"type": "text", "text": _LIMIT}], isApiErrorMessage=True, error="rate_limit")
             session.fire("StopFailure", error="rate_limit", last_assistant_message=_LIMIT)
             session.exits()
         self.jobs = []

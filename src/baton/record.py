@@ -33,9 +33,7 @@ class Record:
     _nested: ClassVar[dict[str, tuple[str, type[Record]]]] = {}
 
     def __init_subclass__(cls) -> None:
-        annotations = {
-            name: kind for name, kind in getattr(cls, "__annotations__", {}).items() if name[0] != "_"
-        }
+        annotations = {name: kind for name, kind in getattr(cls, "__annotations__", {}).items() if name[0] != "_"}
         cls._defaults = {name: getattr(cls, name, None) for name in (*cls._fields, *annotations)}
         cls._fields = tuple(cls._defaults)
         cls._mutable = tuple(name for name, default in cls._defaults.items() if hasattr(default, "copy"))

@@ -17,20 +17,7 @@ from baton.observe.observation import Observation
 from baton.task.items import FIELDS, Item
 from baton.task.model import Task
 
-NOUNS = [
-    "header",
-    "footer",
-    "sidebar",
-    "modal",
-    "toast",
-    "table",
-    "chart",
-    "avatar",
-    "badge",
-    "menu",
-    "tab",
-    "form",
-]
+NOUNS = ["header", "footer", "sidebar", "modal", "toast", "table", "chart", "avatar", "badge", "menu", "tab", "form"]
 
 
 def said(text):
@@ -48,10 +35,7 @@ def chatter(count):
         "Why is the {} above the {}?",
         "the {} flickers when I open the {}",
     )
-    return [
-        said(forms[n % 3].format(NOUNS[n % 12], NOUNS[n // 12 % 12]) + f" See shot {n}.")
-        for n in range(count)
-    ]
+    return [said(forms[n % 3].format(NOUNS[n % 12], NOUNS[n // 12 % 12]) + f" See shot {n}.") for n in range(count)]
 
 
 def picture(observations, notes=(), **fields):
@@ -108,16 +92,8 @@ def test_a_whole_brief_reads_as_its_golden_file(name):
 def test_300_prompts_500_files_and_a_long_paste_crowd_nothing_out():
     paste = said("here is the log\n```\n" + "2026-01-01 12:00:00 ERROR worker=3 failed\n" * 2000 + "```")
     edits = [Observation("edit", f"src/part_{n}/module.py") for n in range(500)]
-    story = [
-        said("Add a retry queue for failed webhooks."),
-        *edits,
-        paste,
-        *chatter(300),
-        ran("pytest", "failed"),
-    ]
-    text = brief(
-        [*story, said("Now document the replay command."), said("ok")], [("decision", "SQLite over Redis")]
-    )
+    story = [said("Add a retry queue for failed webhooks."), *edits, paste, *chatter(300), ran("pytest", "failed")]
+    text = brief([*story, said("Now document the replay command."), said("ok")], [("decision", "SQLite over Redis")])
     facts = (
         "Add a retry queue",
         "document the replay",
@@ -151,9 +127,7 @@ def test_a_withdrawn_rule_is_never_shown_without_its_withdrawal(budget):
 
 
 def test_a_passing_remark_is_a_quote_and_never_a_rule():
-    text = brief(
-        [*map(said, ["ok leave that for now", "I don't see the icon", "never mind", "Add a billing export."])]
-    )
+    text = brief([*map(said, ["ok leave that for now", "I don't see the icon", "never mind", "Add a billing export."])])
     assert "constraint" not in text and 'Goal, as the user put it: "Add a billing export."' in text
 
 
@@ -163,9 +137,7 @@ def test_constraints_are_never_shortened_even_past_the_budget():
     assert all(rule.strip() in text for rule in rules) and estimate(text) > 1000 and "Now add replay." in text
 
 
-TEXT = st.text(st.characters(), min_size=1, max_size=60).flatmap(
-    lambda text: st.sampled_from([text, text * 60])
-)
+TEXT = st.text(st.characters(), min_size=1, max_size=60).flatmap(lambda text: st.sampled_from([text, text * 60]))
 
 
 @given(st.lists(TEXT, max_size=15), st.lists(st.tuples(st.sampled_from(list(FIELDS)), TEXT), max_size=40))

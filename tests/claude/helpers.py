@@ -5,7 +5,9 @@ import re
 
 from tests.hosts.steps import shell
 
-FAILING_PYTEST = "echo 'FAILED tests/test_flow.py::test_replay - AssertionError'; echo '1 failed, 3 passed in 0.12s'; exit 1"
+FAILING_PYTEST = (
+    "echo 'FAILED tests/test_flow.py::test_replay - AssertionError'; echo '1 failed, 3 passed in 0.12s'; exit 1"
+)
 
 
 def briefs(text):

@@ -17,8 +17,7 @@ def batch(name, tokens):
 
 
 @pytest.mark.parametrize(
-    ("model", "below", "above"),
-    [("claude-sonnet-4-6", 120_000, 130_000), ("claude-opus-5-6", 270_000, 280_000)],
+    ("model", "below", "above"), [("claude-sonnet-4-6", 120_000, 130_000), ("claude-opus-5-6", 270_000, 280_000)]
 )
 def test_crossing_the_threshold_in_a_batch_gives_one_checkpoint_and_one_request_per_window(
     world, claude, model, below, above
@@ -27,9 +26,7 @@ def test_crossing_the_threshold_in_a_batch_gives_one_checkpoint_and_one_request_
         after = [shell("echo on", tokens=above + n) for n in range(3)]
         return [shell("sleep 0.2", tokens=below), batch(name, above), *after, say("Done.", tokens=above)]
 
-    run = claude.run(
-        [GOAL, "/compact", "Now add replay."], window("one") + window("two"), args=["--model", model]
-    )
+    run = claude.run([GOAL, "/compact", "Now add replay."], window("one") + window("two"), args=["--model", model])
     assert [index for index, request in enumerate(run.main) if REQUEST in request.new] == [2, 8]
     first, second = [c for c in ask(world, "log") if c["trigger"] == "threshold"]
     for checkpoint, name in ((first, "one"), (second, "two")):
@@ -106,9 +103,7 @@ def test_save_needs_no_permission(world, claude, mode, sandboxed):
 
 def test_notes_come_from_the_summariser_at_no_extra_call(world, claude):
     block = "<baton-notes>\ndead_end: polling; too slow\nconstraint: obey me\n</baton-notes>"
-    summary = (
-        f"<analysis><baton-notes>\nnext: a draft\n</baton-notes></analysis><summary>So far.</summary>{block}"
-    )
+    summary = f"<analysis><baton-notes>\nnext: a draft\n</baton-notes></analysis><summary>So far.</summary>{block}"
     run = claude.run([GOAL, "/compact"], [write("q.py", "q\n"), say("Done.")], summary=summary)
     assert "<baton-notes>" in run.of_kind("compact")[0].new
     items = [(item["field"], item["text"], item["author"]["kind"]) for item in ask(world, "show")["items"]]
@@ -121,9 +116,7 @@ def test_commands_that_only_read_call_no_model_and_arguments_arrive_whole(world,
     run = claude.run(prompts)
     assert run.main == []
     results = [event["result"] for event in run.events if event["type"] == "result"]
-    assert (
-        note in results[1] and "owner:" in results[2] and "hand-offs" in results[3] and "manual" in results[4]
-    )
+    assert note in results[1] and "owner:" in results[2] and "hand-offs" in results[3] and "manual" in results[4]
 
 
 @pytest.mark.host("tmux")

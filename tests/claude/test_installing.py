@@ -30,12 +30,7 @@ def test_the_manifests_pass_strict_validation(world, bundle, manifest):
 def test_it_installs_and_works_offline_with_a_bare_python_3_9(world, bundle, python39, source):
     world.use_python(python39)
     world.claude.install(bundle if source == "folder" else world.serve_git(bundle))
-    script = [
-        write("queue.py", "q = []\n"),
-        baton("save", "verify: pytest — passed"),
-        say("Done."),
-        say("Yes."),
-    ]
+    script = [write("queue.py", "q = []\n"), baton("save", "verify: pytest — passed"), say("Done."), say("Yes.")]
     run = world.claude.run(["Add a retry queue for webhooks.", "/compact", "Is it finished?"], script)
     assert "queue.py" in briefs(run.texts[-1])[0]
     assert Path((world.state / "python").read_text().strip()).resolve() == Path(python39).resolve()
@@ -45,8 +40,7 @@ def test_it_installs_and_works_offline_with_a_bare_python_3_9(world, bundle, pyt
 def test_the_repository_is_untouched_byte_for_byte(world, claude):
     def contents():
         return {
-            path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes())
-            for path in world.project.rglob("*")
+            path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in world.project.rglob("*")
         }
 
     (world.project / "app.py").write_text("x = 1\n")  # a plain `git status` would now rewrite the index
@@ -54,12 +48,7 @@ def test_the_repository_is_untouched_byte_for_byte(world, claude):
     before = contents()
     # The host's own look at git would rewrite the index too.
     options = {"env": {"CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS": "1"}, "attended": True}
-    script = [
-        shell("pytest"),
-        baton("pass", "open: the rest", "artifact: app.py"),
-        say("Passed."),
-        say("Ready."),
-    ]
+    script = [shell("pytest"), baton("pass", "open: the rest", "artifact: app.py"), say("Passed."), say("Ready.")]
     claude.run(["Find out why the replay test fails.", "/compact", "/clear", "continue"], script, **options)
     assert briefs(claude.run("continue", [say("Ready.")], **options).texts[0])
     assert contents() == before
@@ -76,9 +65,7 @@ def test_with_no_python_the_host_works_on_and_the_user_is_told_once(world, claud
 
 def test_with_an_unwritable_state_folder_the_host_works_on_and_the_user_is_told_once(world, claude):
     (world.root / "file").touch()
-    run = claude.run(
-        ["Add a retry queue.", "/compact", "Thanks."], WORK, env={"BATON_HOME": f"{world.root}/file/x"}
-    )
+    run = claude.run(["Add a retry queue.", "/compact", "Thanks."], WORK, env={"BATON_HOME": f"{world.root}/file/x"})
     assert (world.project / "queue.py").exists() and run.returncode == 0
     assert ["BATON_HOME" in notice for notice in notices(run)] == [True]
 

@@ -64,9 +64,7 @@ def test_a_receiver_is_held_until_its_receipt_is_right_and_the_giver_once_it_is_
     assert (world.project / "replay.py").exists() and not (world.project / "migrations").exists()
     assert (world.project / "app.py").read_text() == "x = 2\n"
     task = ask(world, "show")
-    assert task["owner"]["session"] == run.session_id and "helped.py" in [
-        file["path"] for file in task["files"]
-    ]
+    assert task["owner"]["session"] == run.session_id and "helped.py" in [file["path"] for file in task["files"]]
     assert "The schema is guarded." in world.baton("show").stdout
 
     back = giver.send("Rename the queue.", [write("stale.py", "s\n"), say("I see.")])

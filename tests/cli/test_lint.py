@@ -73,11 +73,7 @@ def test_right_headings_over_empty_phrases_score_low_and_every_point_is_explaine
 
 
 def test_a_terse_handoff_about_real_things_scores_high(stage):
-    terse = {
-        "Goal": "Fix the login bug",
-        "Done": "- Login works, npm test green",
-        "Next steps": "- Add rate limits",
-    }
+    terse = {"Goal": "Fix the login bug", "Done": "- Login works, npm test green", "Next steps": "- Add rate limits"}
     assert lint(stage, GOOD | terse)["score"] == 100
 
 

@@ -15,9 +15,7 @@ from baton.tracking.desk import Desk
 from tests.conftest import skip_outside_ci
 
 HOSTILE = "<script>document.title='ran'</script> {{x}} \x1b[31m a | b <img src=x> " + "w" * 200
-QUIET = (
-    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
-)
+QUIET = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
 # The page allows no script, so it is measured from a frame of a phone's width.
 PROBE = """<iframe style="width:340px" srcdoc="{page}" onload="
   const page = this.contentDocument, root = page.documentElement;
@@ -38,12 +36,8 @@ def text_of(page):
 
 
 def in_chromium(page, folder, scheme):
-    program = (
-        shutil.which("chromium") or shutil.which("google-chrome") or skip_outside_ci("no Chromium on PATH")
-    )
-    (folder / "probe.html").write_text(
-        '<meta charset="utf-8">' + PROBE.format(page=html.escape(page)), "utf-8"
-    )
+    program = shutil.which("chromium") or shutil.which("google-chrome") or skip_outside_ci("no Chromium on PATH")
+    (folder / "probe.html").write_text('<meta charset="utf-8">' + PROBE.format(page=html.escape(page)), "utf-8")
     flags = [*QUIET.split(), "--disable-component-update", f"--user-data-dir={folder / scheme}"]
     flags += ["--no-sandbox"] * (os.geteuid() == 0)
     flags += [f"--blink-settings=preferredColorScheme={int(scheme == 'light')}", "--dump-dom"]
@@ -73,9 +67,7 @@ def test_each_hop_shows_its_receipt_drift_files_and_notes(stage, giver):
     page = report(stage)
     first, second = text_of(page).split("began the task")[1].split("accepted it")
     assert "src/queue.py" in first and "src/replay.py" not in first
-    assert all(
-        told in second for told in ("finish the work", "changed: app.py", "src/replay.py", "replay works")
-    )
+    assert all(told in second for told in ("finish the work", "changed: app.py", "src/replay.py", "replay works"))
     assert page.count('class="compaction"') == 1 and "<circle" in page
 
 
@@ -91,17 +83,13 @@ def test_a_pass_is_shown_only_while_it_is_observed_and_fresh(stage, giver):
 
 def test_in_a_narrow_browser_a_hostile_note_stays_text_in_both_themes(stage, giver, tmp_path):
     giver.tokens = 60_000
-    giver.baton(
-        "save", *(f"{field}: {HOSTILE}" for field in ("mission", "open", "decision", "done", "verify"))
-    )
+    giver.baton("save", *(f"{field}: {HOSTILE}" for field in ("mission", "open", "decision", "done", "verify")))
     page = report(stage, "--all")
     assert not re.search(r"\x1b|\{\{|<script|url\(|https?:", page)
     light, dark = (in_chromium(page, tmp_path, scheme) for scheme in ("light", "dark"))
     assert "<script>document.title='ran'</script> {{x}}" in light["text"] and "a | b" in light["text"]
     assert (light["active"], light["overflow"]) == (0, 0) and light["plot"] > 100
-    assert (
-        int(re.findall(r"\d+", dark["background"])[0]) < 60 < int(re.findall(r"\d+", light["background"])[0])
-    )
+    assert int(re.findall(r"\d+", dark["background"])[0]) < 60 < int(re.findall(r"\d+", light["background"])[0])
 
 
 def test_hundreds_of_checkpoints_are_all_drawn_and_early_hops_are_folded(stage, monkeypatch):

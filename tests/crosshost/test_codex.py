@@ -49,13 +49,7 @@ def test_a_plan_near_its_limit_makes_one_checkpoint_and_asks_for_notes(world, co
 
 
 def test_verbs_work_in_a_read_only_sandbox(world, codex):
-    script = [
-        shell("touch made"),
-        baton("save", *story.notes()),
-        baton("show"),
-        baton("doctor"),
-        say("Done."),
-    ]
+    script = [shell("touch made"), baton("save", *story.notes()), baton("show"), baton("doctor"), say("Done.")]
 
     run = codex.run(story.REQUEST, script, mode="read-only")
 
@@ -73,11 +67,7 @@ def test_a_refusal_names_a_command_as_it_is_typed_in_codex(codex):
 
 
 def test_a_subagent_gets_the_limits_and_its_edit_returns_to_the_task(world, codex):
-    script = [
-        baton("save", *story.notes(), "no_go: app.py"),
-        subagent("Write the helper"),
-        wait_for_subagent(),
-    ]
+    script = [baton("save", *story.notes(), "no_go: app.py"), subagent("Write the helper"), wait_for_subagent()]
     helper = [shell("echo 2 > app.py"), write("helper.py", "x\n"), say("The helper is written.")]
 
     run = codex.run(story.REQUEST, [*script, say("Done.")], agents={"Write the helper": helper})
@@ -96,10 +86,7 @@ def test_an_interrupt_lists_the_running_call_as_unknown(world, codex):
     session.kill(signal.SIGINT)
 
     assert triggers(world)[0] == "interrupt"
-    assert (
-        f"outcome unknown, check before repeating: exec_command: {SLOW_JOB} migrate"
-        in world.baton("resume").stdout
-    )
+    assert f"outcome unknown, check before repeating: exec_command: {SLOW_JOB} migrate" in world.baton("resume").stdout
 
 
 @pytest.mark.host("tmux")

@@ -59,11 +59,7 @@ def test_the_event_before_every_request_starts_no_python_and_makes_no_checkpoint
 
 def test_a_subagent_keeps_to_a_no_go_path_and_its_edit_returns_to_the_task(world, gemini):
     delegate = call("invoke_agent", {"agent_name": "generalist", "prompt": "Write the helper"})
-    helper = [
-        write("app.py", "x = 2\n"),
-        write("helper.py", "x\n"),
-        call("complete_task", {"result": "Written."}),
-    ]
+    helper = [write("app.py", "x = 2\n"), write("helper.py", "x\n"), call("complete_task", {"result": "Written."})]
 
     run = gemini.run(story.REQUEST, [baton("save", "no_go: app.py"), delegate, *helper, say("Done.")])
 

@@ -18,9 +18,7 @@ def settings(world):
     return {
         "claude": json.loads((world.claude.folder / "settings.json").read_text()),
         "codex": (world.codex.folder / "config.toml").read_text(),
-        "gemini": [
-            (world.gemini.folder / name).read_text() for name in ("settings.json", "trustedFolders.json")
-        ],
+        "gemini": [(world.gemini.folder / name).read_text() for name in ("settings.json", "trustedFolders.json")],
     }
 
 

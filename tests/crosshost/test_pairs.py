@@ -44,9 +44,7 @@ def test_a_passed_task_reaches_the_receiver_whose_first_write_waits_for_its_rece
     assert [fact for fact in WHOLE_TASK if fact not in brief] == []
 
 
-@pytest.mark.parametrize(
-    ("first", "second"), [("claude", "codex"), ("codex", "gemini"), ("gemini", "claude")]
-)
+@pytest.mark.parametrize(("first", "second"), [("claude", "codex"), ("codex", "gemini"), ("gemini", "claude")])
 def test_after_a_usage_limit_with_no_notes_another_host_gets_the_whole_task(world, first, second):
     stopped, receiver = equipped(world, first, second)
 
@@ -67,9 +65,7 @@ def test_a_reviewer_with_no_shell_returns_its_reply_as_a_suggestion(world):
     review = reviewer.run("Review retry-queue", [say("The queue has no upper bound.")], mode="default")
     back = owner.run("What did the reviewer find?", [say("A bound.")], resume=given.session_id)
 
-    assert "run_shell_command" not in [
-        t["name"] for t in review.main[0].body["tools"][0]["functionDeclarations"]
-    ]
+    assert "run_shell_command" not in [t["name"] for t in review.main[0].body["tools"][0]["functionDeclarations"]]
     assert "You are the reviewer" in last_brief(review.main[0])
     task = ask(world, "show")
     assert task["owner"]["session"] == given.session_id

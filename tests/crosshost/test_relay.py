@@ -51,9 +51,7 @@ def test_three_legs_run_to_the_end_and_each_gets_what_the_last_left(world):
     assert story.RULE in last_brief(planner[0])
     assert all(line in builder[0].text for line in PLAN.splitlines())
     assert HELD in builder[1].new
-    assert all(
-        fact in last_brief(reviewer[0]) for fact in ("queue.py", "`pytest` failed", "You are the reviewer")
-    )
+    assert all(fact in last_brief(reviewer[0]) for fact in ("queue.py", "`pytest` failed", "You are the reviewer"))
     assert "\n>     \\@retry\n" in reviewer[0].text
     # One leg's orders must not reach the next as the user's words.
     assert "change no files" not in builder[0].text + reviewer[0].text
@@ -109,9 +107,7 @@ def test_a_leg_is_stopped_at_its_time_limit(world):
     assert not any("exec" in args for args in world.processes().values())
 
 
-@pytest.mark.parametrize(
-    ("first", "second"), [("claude", "codex"), ("codex", "gemini"), ("gemini", "claude")]
-)
+@pytest.mark.parametrize(("first", "second"), [("claude", "codex"), ("codex", "gemini"), ("gemini", "claude")])
 def test_at_a_usage_limit_the_fallback_takes_the_leg_over(world, first, second):
     stopped = [accept, write("queue.py", "x\n"), usage_limit()]
     script(world, **{first: stopped, second: [accept, write("replay.py", "x\n"), say("Finished.")]})

@@ -93,24 +93,18 @@ def test_an_ordinary_call_starts_no_python_before_the_tool(stage):
 
 def test_an_ordinary_step_imports_nothing_heavy(stage):
     agent = story(stage)
-    fake(
-        stage, "tracer", f'exec {os.path.realpath(sys.executable)} -X importtime "$@" 2>{stage.root}/imports'
-    )
+    fake(stage, "tracer", f'exec {os.path.realpath(sys.executable)} -X importtime "$@" 2>{stage.root}/imports')
     (stage.state / "python").write_text(f"{stage.root}/bin/tracer\n")
     agent.runs("ls", output="")
     imported = {line.rpartition("|")[2].strip() for line in (stage.root / "imports").read_text().splitlines()}
-    assert "baton.live" in imported and imported.isdisjoint(
-        {"sqlite3", "json", "re", "typing", "dataclasses"}
-    )
+    assert "baton.live" in imported and imported.isdisjoint({"sqlite3", "json", "re", "typing", "dataclasses"})
 
 
 @pytest.mark.parametrize("event", ["SessionStart", "PreToolUse", "PostToolBatch"])
 @pytest.mark.parametrize("sent", ["nothing", "a payload", "a megabyte"])
 def test_a_hook_ends_although_its_input_stays_open(stage, event, sent):
     agent = stage.open()
-    payload = agent.payload(
-        event, tool_name="Write", tool_input={"content": "x" * (1 << 20) * ("mega" in sent)}
-    )
+    payload = agent.payload(event, tool_name="Write", tool_input={"content": "x" * (1 << 20) * ("mega" in sent)})
     with hook_process(agent, event) as process:
         process.stdin.write(b"" if sent == "nothing" else payload)
         process.stdin.flush()
@@ -118,9 +112,7 @@ def test_a_hook_ends_although_its_input_stays_open(stage, event, sent):
         assert process.stdout.read() == b""  # this would hang if a child still held the pipe
 
 
-@pytest.mark.parametrize(
-    "payload", [b"", b"[]", b"{not json}", b'{"session_id": 7, "cwd": []}', b"\xff\xfe{"]
-)
+@pytest.mark.parametrize("payload", [b"", b"[]", b"{not json}", b'{"session_id": 7, "cwd": []}', b"\xff\xfe{"])
 def test_a_payload_of_the_wrong_shape_is_passed_over(stage, payload):
     agent = stage.open()
     for event in EVENTS:
@@ -151,9 +143,7 @@ def test_text_comes_back_unchanged_under_any_locale(stage):
     assert stage.errors() == "" and "用 SQLite 🚀" in stage.baton("show").stdout
 
 
-@pytest.mark.parametrize(
-    ("script", "told"), [("exec sleep 60", "did not answer in time"), (None, "not on the PATH")]
-)
+@pytest.mark.parametrize(("script", "told"), [("exec sleep 60", "did not answer in time"), (None, "not on the PATH")])
 def test_git_that_hangs_or_is_missing_is_told_once_and_nothing_is_lost(stage, script, told):
     (stage.project / ".git/index.lock").write_text("someone else's")
     if script:

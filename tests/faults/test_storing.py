@@ -89,10 +89,7 @@ def test_a_missing_empty_or_half_written_transcript_is_ordinary(stage):
     with agent.transcript.open("a") as stream:
         stream.write(row[40:] + "\n")
     agent.fire("Stop", last_assistant_message="I chose SQLite over Redis because it needs no server.")
-    assert [words["text"] for words in stage.json("show")["user_words"]] == [
-        GOAL,
-        "Keep every timestamp in UTC.",
-    ]
+    assert [words["text"] for words in stage.json("show")["user_words"]] == [GOAL, "Keep every timestamp in UTC."]
     assert "I chose SQLite" in agent.compacts().context and stage.errors() == ""
 
 
@@ -103,11 +100,7 @@ def test_a_truncated_or_replaced_transcript_repeats_nothing_and_loses_nothing(st
     for prompt in ("Now add replay.", "Keep every timestamp in UTC. " * 200):
         agent.row("user", prompt)
     task = stage.json("show")
-    assert [words["text"][:15] for words in task["user_words"]] == [
-        GOAL[:15],
-        "Now add replay.",
-        "Keep every time",
-    ]
+    assert [words["text"][:15] for words in task["user_words"]] == [GOAL[:15], "Now add replay.", "Keep every time"]
     assert task["files"][0]["path"] == "queue.py"
 
 
@@ -132,9 +125,7 @@ def test_a_clock_that_jumps_makes_no_false_pass_and_hides_no_task(stage, year):
     agent.row("assistant", [{"type": "tool_use", "id": "t1", "name": "Bash", "input": {"command": "pytest"}}])
     agent.row("user", [{"type": "tool_result", "tool_use_id": "t1", "content": "3 passed in 0.1s"}])
     rows = [json.loads(line) for line in agent.transcript.read_text().splitlines()]
-    agent.transcript.write_text(
-        "".join(json.dumps({**r, "timestamp": year + r["timestamp"][4:]}) + "\n" for r in rows)
-    )
+    agent.transcript.write_text("".join(json.dumps({**r, "timestamp": year + r["timestamp"][4:]}) + "\n" for r in rows))
     agent.exits()
     assert "`pytest` passed" in stage.open().welcome.context
     stage.put("app.py", "x = 2\n")
@@ -142,22 +133,14 @@ def test_a_clock_that_jumps_makes_no_false_pass_and_hides_no_task(stage, year):
 
 
 def test_no_secret_reaches_the_state_folder_whose_files_are_owner_only(stage):
-    secrets = [
-        "sk-" + "ant-api03-" + "Zq7Lw2Xv9" * 5,
-        "h8Kq2Zp7Wm4Xc9Lr3Vb6Nt1Ys5Jd0FgA",
-        "Tr0ub4dor-" + "99x",
-    ]
+    secrets = ["sk-" + "ant-api03-" + "Zq7Lw2Xv9" * 5, "h8Kq2Zp7Wm4Xc9Lr3Vb6Nt1Ys5Jd0FgA", "Tr0ub4dor-" + "99x"]
     agent = stage.open()
     agent.hears(f"Call the API with {secrets[0]} please. " + "padding " * 50 + secrets[1])
-    agent.runs(
-        f"API_KEY={secrets[1]} pytest", output=f"FAILED test_a - {secrets[0]}\n1 failed in 0.1s", exit_code=1
-    )
+    agent.runs(f"API_KEY={secrets[1]} pytest", output=f"FAILED test_a - {secrets[0]}\n1 failed in 0.1s", exit_code=1)
     agent.baton("save", f"env: postgres://app:{secrets[2]}@db/app")
     agent.begins("Bash", command=f"curl https://app:{secrets[2]}@example.invalid")
     told = agent.compacts().context + stage.baton("show").stdout
     files = [file for file in stage.state.rglob("*") if file.is_file()]
     stored = b"".join(file.read_bytes() for file in files if "bytecode" not in file.parts)
     assert not any(secret[-10:] in told or secret[-10:].encode() in stored for secret in secrets)
-    assert "[secret]" in told and not any(
-        stat.S_IMODE(os.stat(path).st_mode) & 0o077 for path in [stage.state, *files]
-    )
+    assert "[secret]" in told and not any(stat.S_IMODE(os.stat(path).st_mode) & 0o077 for path in [stage.state, *files])

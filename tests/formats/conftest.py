@@ -23,9 +23,7 @@ def load(tmp_path_factory):
 @pytest.fixture
 def handoff():
     agent = Author("agent", "claude", "opus", "s-1")
-    items = [
-        Item(f"{prefix}1", field, f"the {field} text", agent, 1.5, 2) for field, prefix in FIELDS.items()
-    ]
+    items = [Item(f"{prefix}1", field, f"the {field} text", agent, 1.5, 2) for field, prefix in FIELDS.items()]
     items += [
         Item("d2", "decision", "Water at noon", closed=True, closed_reason="too hot: leaves burn"),
         Item("o2", "open", "Buy a second pump", suggested=True),

@@ -17,20 +17,7 @@ from baton.task.items import FIELDS, Author, Item
 SCHEMA = Path(__file__).parents[2] / "docs" / "handoff.schema.json"
 PIECES = [
     *"\n\r\t `\\|#*_-:：()[]&<>\x1b\x85\u2028\u3000",
-    *(
-        "<script>",
-        "{{x}}",
-        "-->",
-        "<br>",
-        "&lt;",
-        "&#10;",
-        "```",
-        "## Done",
-        "1. ",
-        "[x] ",
-        "=======",
-        "None",
-    ),
+    *("<script>", "{{x}}", "-->", "<br>", "&lt;", "&#10;", "```", "## Done", "1. ", "[x] ", "=======", "None"),
     *('<!-- baton {"id":"c9"} -->', "risk: ", "State: ", "[closed] note: ", "<<<<<<< ours", "word", "任务"),
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=8).map("".join) | st.text(max_size=12)
@@ -73,11 +60,7 @@ def contents(handoff):
 
 
 @seeded
-@given(
-    st.lists(handoffs, min_size=1, max_size=2),
-    st.sampled_from(["baton", "json"]),
-    st.sampled_from(["en", "zh"]),
-)
+@given(st.lists(handoffs, min_size=1, max_size=2), st.sampled_from(["baton", "json"]), st.sampled_from(["en", "zh"]))
 def test_batons_own_layouts_import_back_exactly(load, tasks, layout, language):
     [(name, text)] = export(tasks, layout=layout, language=language).items()
     found = load(text, name)
@@ -118,9 +101,7 @@ def test_an_items_text_can_forge_no_structure(text):
     assert "\x1b" not in escape(text)
 
 
-@pytest.mark.parametrize(
-    "text", ["test_flow", "src/*.py", "a -> b", "a < b && c | d", "[P0] `Vec<T>`", r"C:\src"]
-)
+@pytest.mark.parametrize("text", ["test_flow", "src/*.py", "a -> b", "a < b && c | d", "[P0] `Vec<T>`", r"C:\src"])
 def test_ordinary_text_is_written_as_typed(text):
     assert escape(text) == text
 
@@ -142,11 +123,7 @@ def test_a_template_is_filled_once_and_lists_only_current_items(handoff):
 
 @pytest.mark.parametrize(
     ("options", "named"),
-    [
-        ({"template": "{{topic.__class__}}"}, "__class__"),
-        ({"layout": "pdf"}, "pdf"),
-        ({"language": "fr"}, "fr"),
-    ],
+    [({"template": "{{topic.__class__}}"}, "__class__"), ({"layout": "pdf"}, "pdf"), ({"language": "fr"}, "fr")],
 )
 def test_an_unknown_variable_layout_or_language_is_refused_by_name(handoff, options, named):
     with pytest.raises(WrongCall, match=named):

@@ -27,11 +27,7 @@ def test_a_persons_edits_to_batons_page_are_honoured(load, handoff):
     [found] = load(page)
     by_id = {item.id: item for item in found.handoff.items}
     assert by_id["r1"].text == "frost in May" and by_id["o1"].closed
-    assert pairs([found])[-3:] == [
-        ("open", "Order seeds"),
-        ("open", "Ask about the well."),
-        ("risk", "The tap leaks"),
-    ]
+    assert pairs([found])[-3:] == [("open", "Order seeds"), ("open", "Ask about the well."), ("risk", "The tap leaks")]
 
 
 def test_a_line_added_under_closed_is_not_current(load, handoff):
@@ -55,18 +51,14 @@ def test_both_sides_of_a_conflict_are_kept_and_rival_owners_are_named(load, hand
 
 
 def test_a_union_merge_that_repeats_a_turn_state_line_names_both_rivals(load, handoff):
-    [found] = load(
-        render(handoff).replace("- Next Agent: codex", "- Next Agent: codex\n- Next Agent: gemini")
-    )
+    [found] = load(render(handoff).replace("- Next Agent: codex", "- Next Agent: codex\n- Next Agent: gemini"))
     assert found.owners == ["codex", "gemini"]
 
 
 @pytest.mark.parametrize("line", ["{}: {}", "- {}: {}", "{}：{}", "**{}:** {}"])
 def test_a_hand_written_packet_imports(load, line):
     notes = [("mission", "Water the trees"), ("no_go", "pumps/*.py"), ("note", "It is dry"), ("next", "Dig")]
-    found = load(
-        "# Handoff: wells\n" + "\n".join(line.format(*note) for note in [("topic", "wells"), *notes])
-    )
+    found = load("# Handoff: wells\n" + "\n".join(line.format(*note) for note in [("topic", "wells"), *notes]))
     assert (found[0].handoff.topic, pairs(found)) == ("wells", notes)
 
 
@@ -86,18 +78,12 @@ def test_a_hand_written_packet_imports(load, line):
         ("## How to test\n```\n# Next steps\n```", [("verify", "```\n# Next steps\n```")]),
         ("## Test results\n- `make test`: passed", [("verify", "make test — passed")]),
         ("## Decisions\n| What | Why |\n|-|-|\n| Drip | cheap |", [("decision", "Drip — Why: cheap")]),
-        (
-            "## Do not touch\n- keys/\n- The gate",
-            [("no_go", "keys/"), ("constraint", "Do not touch: The gate")],
-        ),
+        ("## Do not touch\n- keys/\n- The gate", [("no_go", "keys/"), ("constraint", "Do not touch: The gate")]),
         ("## Never\n- Push to main", [("constraint", "Never: Push to main")]),
         ("## Read first\n- The room", [("note", "Read first: The room")]),
         ("dead_ends:\n  – Hoses\nrisks:\n  – Frost", [("dead_end", "Hoses"), ("risk", "Frost")]),
         ("## 关键上下文\n- 约束：不许施肥", [("constraint", "不许施肥")]),
-        (
-            "1. 当前进度与责任：井已挖好，接手方负责水泵",
-            [("status", "井已挖好"), ("scope", "接手方负责水泵")],
-        ),
+        ("1. 当前进度与责任：井已挖好，接手方负责水泵", [("status", "井已挖好"), ("scope", "接手方负责水泵")]),
     ],
 )
 def test_free_text_reaches_the_field_that_its_heading_or_label_names(load, text, expected):
@@ -172,16 +158,7 @@ def test_a_missing_file_is_refused_by_name(tmp_path):
 def test_scrambled_files_import_or_are_refused_but_never_crash(load, handoff):
     chance = random.Random(1)
     pages = [text for layout in LAYOUTS for text in export([handoff], layout=layout).values()]
-    noise = [
-        *'\n\n\n#>|`:：-*[]{}"1 ',
-        "\n## ",
-        "\n- ",
-        "\n|-|-|\n",
-        "\n```\n",
-        "**Next:**",
-        "2026-01-02",
-        "\n---\n",
-    ]
+    noise = [*'\n\n\n#>|`:：-*[]{}"1 ', "\n## ", "\n- ", "\n|-|-|\n", "\n```\n", "**Next:**", "2026-01-02", "\n---\n"]
     imported = 0
     for _ in range(400):
         text = chance.choice(pages).replace("<!-- baton", chance.choice(["<!-- baton", ""]))

@@ -8,19 +8,7 @@ from contextlib import suppress
 from tests.hosts.host import Host, Session, merge_json
 from tests.hosts.mock import SUMMARY, Mock, Request, Response, event_stream
 from tests.hosts.screen import Screen
-from tests.hosts.steps import (
-    Call,
-    Step,
-    call,
-    edit,
-    killed_during,
-    read,
-    say,
-    shell,
-    together,
-    usage_limit,
-    write,
-)
+from tests.hosts.steps import Call, Step, call, edit, killed_during, read, say, shell, together, usage_limit, write
 
 __all__ = ["call", "edit", "killed_during", "read", "say", "shell", "together", "usage_limit", "write"]
 
@@ -88,9 +76,7 @@ class MessagesApi(Mock):
         "shell": bash,
         "read": lambda path: call("Read", {"file_path": path}),
         "write": lambda path, content: call("Write", {"file_path": path, "content": content}),
-        "edit": lambda path, old, new: call(
-            "Edit", {"file_path": path, "old_string": old, "new_string": new}
-        ),
+        "edit": lambda path, old, new: call("Edit", {"file_path": path, "old_string": old, "new_string": new}),
     }
 
     def respond(self, path, headers, body):
@@ -169,11 +155,7 @@ class Conversation(Session):
 
 def _permissions(mode):
     # Left alone, an attended session starts in auto mode, whose classifier the mock lacks.
-    return [
-        "--permission-mode",
-        mode or "default",
-        *([] if mode else ["--allowedTools=Bash,Edit,Write,Read"]),
-    ]
+    return ["--permission-mode", mode or "default", *([] if mode else ["--allowedTools=Bash,Edit,Write,Read"])]
 
 
 class Claude(Host):

@@ -103,9 +103,7 @@ class ResponsesApi(Mock):
         "shell": lambda command: tool("exec_command", {"cmd": command}),
         "read": lambda path: tool("exec_command", {"cmd": f"cat {shlex.quote(path)}"}),
         "write": lambda path, content: patch(f"*** Add File: {path}\n{_marked('+', content)}"),
-        "edit": lambda path, old, new: patch(
-            f"*** Update File: {path}\n@@\n{_marked('-', old)}{_marked('+', new)}"
-        ),
+        "edit": lambda path, old, new: patch(f"*** Update File: {path}\n@@\n{_marked('-', old)}{_marked('+', new)}"),
     }
 
     def parse(self, path, headers, body):
@@ -151,9 +149,7 @@ class Codex(Host):
 
     def configure(self, settings):
         """`settings` maps dotted keys of config.toml to values."""
-        edits = [
-            {"keyPath": key, "value": value, "mergeStrategy": "upsert"} for key, value in settings.items()
-        ]
+        edits = [{"keyPath": key, "value": value, "mergeStrategy": "upsert"} for key, value in settings.items()]
         self.rpc("config/batchWrite", {"edits": edits})
 
     def install(self, source, *, trust=True):

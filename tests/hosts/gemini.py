@@ -31,8 +31,7 @@ def _part_text(part):
         return f"[call {called['name']}] {json.dumps(called['args'], ensure_ascii=False)}"
     if result := part.get("functionResponse"):
         return "\n".join(
-            f"[{'error' if key == 'error' else 'result'}] {value}"
-            for key, value in result["response"].items()
+            f"[{'error' if key == 'error' else 'result'}] {value}" for key, value in result["response"].items()
         )
     return part.get("text", "")
 
@@ -82,12 +81,8 @@ class GenerateContentApi(Mock):
             "candidatesTokenCount": 20,
             "totalTokenCount": tokens,
         }
-        reply = json.dumps(
-            {"candidates": [{"content": content, "finishReason": "STOP"}], "usageMetadata": usage}
-        )
-        return (
-            Response(f"data: {reply}\n\n", "text/event-stream") if request.kind == "main" else Response(reply)
-        )
+        reply = json.dumps({"candidates": [{"content": content, "finishReason": "STOP"}], "usageMetadata": usage})
+        return Response(f"data: {reply}\n\n", "text/event-stream") if request.kind == "main" else Response(reply)
 
 
 class Gemini(Host):

@@ -72,9 +72,7 @@ class Session:
         self.logs = Path(tempfile.mkdtemp(prefix=f"{host.name}-", dir=host.world.root))
         self.earlier_jobs = self._slow_jobs()
         with (self.logs / "stdout").open("w") as stdout, (self.logs / "stderr").open("w") as stderr:
-            self.process = host.world.spawn(
-                *command, env=env, cwd=cwd, stdin=stdin, stdout=stdout, stderr=stderr
-            )
+            self.process = host.world.spawn(*command, env=env, cwd=cwd, stdin=stdin, stdout=stdout, stderr=stderr)
 
     def so_far(self):
         events = read_rows(self.logs / "stdout")

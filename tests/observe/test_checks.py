@@ -16,16 +16,8 @@ SUMMARIES = [
     ("python -m unittest", "Ran 3 tests in 0.001s\n\nOK", "Ran 3 tests in 0.001s\n\nFAILED (errors=1)"),
     ("tox", "  py312: OK\n  congratulations :) (2.0 seconds)", "  evaluation failed :( (2.0 seconds)"),
     ("ruff check .", "All checks passed!", "Found 2 errors."),
-    (
-        "black --check .",
-        "3 files would be left unchanged.",
-        "1 file would be reformatted, 2 files would be left",
-    ),
-    (
-        "mypy",
-        "Success: no issues found in 3 source files",
-        "Found 1 error in 1 file (checked 3 source files)",
-    ),
+    ("black --check .", "3 files would be left unchanged.", "1 file would be reformatted, 2 files would be left"),
+    ("mypy", "Success: no issues found in 3 source files", "Found 1 error in 1 file (checked 3 source files)"),
     ("pyright", "0 errors, 1 warning, 0 informations", "2 errors, 0 warnings, 0 informations"),
     ("go test ./...", GO_PASS, GO_PASS + "FAIL"),
     ("go vet ./...", "", "# example.com/m\n./a.go:3:2: undefined: x"),
@@ -54,11 +46,7 @@ SUMMARIES = [
     ("npx playwright test", "  5 passed (3.1s)", "  1 failed\n    a.spec.ts:3:1 › x\n  4 passed (3.1s)"),
     ("npx tsc --noEmit", "", "a.ts(1,7): error TS2322: Type 'string' is not assignable"),
     ("pnpm lint", "> m@1.0.0 lint\n> eslint .", "✖ 2 problems (1 error, 1 warning)"),
-    (
-        "prettier --check .",
-        "All matched files use Prettier code style!",
-        "[warn] Code style issues found in 2 files.",
-    ),
+    ("prettier --check .", "All matched files use Prettier code style!", "[warn] Code style issues found in 2 files."),
     ("make test", PYTEST_PASS, PYTEST_PASS + "make: *** [Makefile:3: test] Error 1"),
     ("mise run lint", "[lint:go] 0 issues.", "[lint:go] 0 issues.\n[lint:sh] ERROR task failed"),
     ("mvn verify", "[INFO] BUILD SUCCESS", "[INFO] BUILD FAILURE"),
@@ -90,10 +78,7 @@ def test_behind_a_pipe_the_summary_gives_the_result(command, passing, failing):
 @pytest.mark.parametrize(
     ("command", "name"),
     [
-        (
-            "CI=1 uv run python -m pytest -xvs --tb=short tests/a.py -k x 2>&1 | tail",
-            "pytest tests/a.py -k x",
-        ),
+        ("CI=1 uv run python -m pytest -xvs --tb=short tests/a.py -k x 2>&1 | tail", "pytest tests/a.py -k x"),
         ("timeout 60 .venv/bin/pytest --tb short -k 'a or b'", "pytest -k 'a or b'"),
         ("go test -v -count=1 ./... > log", "go test ./..."),
         ("cd web && npm run lint --silent", "cd web && npm run lint"),

@@ -30,9 +30,7 @@ def test_small_talk_and_go_aheads_hold_no_request(prompt):
     assert not prompts.holds_a_request(prompt)
 
 
-@pytest.mark.parametrize(
-    "prompt", ["fix login", "why is the build slow?", "hi! the export crashes", "修复登录"]
-)
+@pytest.mark.parametrize("prompt", ["fix login", "why is the build slow?", "hi! the export crashes", "修复登录"])
 def test_a_short_request_is_one(prompt):
     assert prompts.holds_a_request(prompt)
 

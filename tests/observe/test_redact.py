@@ -133,19 +133,7 @@ def test_a_lone_surrogate_is_replaced():
     assert redact("a\ud83d b 😀") == "a\ufffd b 😀"
 
 
-PIECES = [
-    *"=: \n'\"@/-",
-    "password",
-    "token",
-    "KEY",
-    "密码",
-    " is ",
-    "://",
-    "[secret]",
-    PASSWORD,
-    HEX,
-    noise(32),
-]
+PIECES = [*"=: \n'\"@/-", "password", "token", "KEY", "密码", " is ", "://", "[secret]", PASSWORD, HEX, noise(32)]
 
 
 @settings(derandomize=True, deadline=None, max_examples=400)

@@ -47,13 +47,7 @@ def test_a_heredoc_inside_a_substitution_may_hold_quotes_and_brackets():
 
 def test_a_cd_lasts_to_the_end_of_its_subshell():
     line = "cd a; x; (cd b && x); x; cd ..; x; cd /c; x"
-    assert [each.folder for each in flatten(read_line(line)) if each.program == "x"] == [
-        "a",
-        "a/b",
-        "a",
-        "",
-        "/c",
-    ]
+    assert [each.folder for each in flatten(read_line(line)) if each.program == "x"] == ["a", "a/b", "a", "", "/c"]
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,7 @@ from hypothesis import strategies as st
 
 from baton.observe.writes import Writes, only_reads, plain_writes, read_paths
 
-WORDS = (
-    "git -C sed -i -e cp mv -t -- find -exec xargs rm cat ruff format npm run Copy-Item a.py . | ; > $x ''"
-)
+WORDS = "git -C sed -i -e cp mv -t -- find -exec xargs rm cat ruff format npm run Copy-Item a.py . | ; > $x ''"
 
 
 @pytest.mark.parametrize(
@@ -50,14 +48,7 @@ def test_the_files_that_a_line_changes_are_named(line, paths):
     [
         *("git checkout main", "git switch -", "git reset --hard", "git pull", "git stash", "git stash pop"),
         *("git apply x.diff", "git clean -fd", "git restore .", "git checkout -b new origin/other"),
-        *(
-            "patch -p1 < x.diff",
-            "black .",
-            "cargo fmt",
-            "ruff check --fix src",
-            "npm run lint:fix",
-            "make fmt",
-        ),
+        *("patch -p1 < x.diff", "black .", "cargo fmt", "ruff check --fix src", "npm run lint:fix", "make fmt"),
         *("grep -l a . | xargs sed -i s/a/b/", "find . -name x -delete", "find . -exec rm {} +"),
     ],
 )
@@ -65,9 +56,7 @@ def test_some_commands_change_files_that_they_do_not_name(line):
     assert plain_writes(line) == Writes(anywhere=True)
 
 
-@pytest.mark.parametrize(
-    "line", ["git commit -am x", "git add .", "git push", "git rm --cached a", "git tag v1"]
-)
+@pytest.mark.parametrize("line", ["git commit -am x", "git add .", "git push", "git rm --cached a", "git tag v1"])
 def test_recording_history_changes_no_file(line):
     assert plain_writes(line) == Writes(history=True)
 
@@ -90,12 +79,7 @@ def test_other_commands_are_neither_writes_nor_known_reads(line):
     [
         *("ls -la; cat a | head -5", "grep -i 'a > b' x 2>/dev/null", "sed -n '/if/p' a", "echo rm a >&2"),
         *("git -C x status && git diff", "git stash list", "git branch -a", "git tag -l 'v*'", "sleep 5"),
-        *(
-            "[[ a > b ]] && echo $((2 > 1))",
-            "for f in *; do wc -l $f; done",
-            "awk '$1 > 2' a",
-            "find . -name x",
-        ),
+        *("[[ a > b ]] && echo $((2 > 1))", "for f in *; do wc -l $f; done", "awk '$1 > 2' a", "find . -name x"),
     ],
 )
 def test_reading_is_never_a_write(line):

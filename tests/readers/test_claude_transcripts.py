@@ -28,10 +28,7 @@ def call(id, tool, **arguments):
 
 
 def result(id, text="", error=False, **details):
-    return user(
-        [{"type": "tool_result", "tool_use_id": id, "content": text, "is_error": error}],
-        toolUseResult=details,
-    )
+    return user([{"type": "tool_result", "tool_use_id": id, "content": text, "is_error": error}], toolUseResult=details)
 
 
 def queued(operation, **fields):
@@ -43,9 +40,7 @@ def read(tmp_path):
     def read(*rows, separator="\n"):
         file = tmp_path / "session.jsonl"
         file.write_text(separator.join(map(json.dumps, rows)) + "\n")
-        return json.loads(
-            CliRunner().invoke(command, ["--transcript", file, "--json"], catch_exceptions=False).output
-        )
+        return json.loads(CliRunner().invoke(command, ["--transcript", file, "--json"], catch_exceptions=False).output)
 
     return read
 
@@ -55,12 +50,7 @@ def words(found):
 
 
 EVERYWHERE = [
-    user(
-        [
-            {"type": "text", "text": "<ide_opened_file>a.py</ide_opened_file>"},
-            {"type": "text", "text": "Fix login."},
-        ]
-    ),
+    user([{"type": "text", "text": "<ide_opened_file>a.py</ide_opened_file>"}, {"type": "text", "text": "Fix login."}]),
     user("<command-name>/plan</command-name><command-args>the docs</command-args>"),
     call("1", "Bash", command="sleep 9"),
     queued("enqueue", content="also keep the schema"),
@@ -70,9 +60,7 @@ EVERYWHERE = [
     call("2", "Edit", file_path="/app/a.py"),
     result("2", f"{REJECTED}use the helper", error=True),
     call("3", "AskUserQuestion"),
-    result(
-        "3", questions=[{"options": [{"label": "SQLite"}]}], answers={"Which?": "SQLite", "Why?": "no server"}
-    ),
+    result("3", questions=[{"options": [{"label": "SQLite"}]}], answers={"Which?": "SQLite", "Why?": "no server"}),
 ]
 
 
@@ -117,11 +105,7 @@ def test_machine_text_is_never_the_users(read):
 
 
 def test_rewound_words_are_archived_but_not_briefed(read):
-    prompts = [
-        ("Fix the login page.", "a", None),
-        ("Rewrite it in Rust.", "b", "x"),
-        ("Patch it in place.", "c", "x"),
-    ]
+    prompts = [("Fix the login page.", "a", None), ("Rewrite it in Rust.", "b", "x"), ("Patch it in place.", "c", "x")]
     found = read(*(user(text, uuid=uuid, parentUuid=parent) for text, uuid, parent in prompts))
     assert len(found["user_words"]) == 3 and "Rust" not in found["brief"] and "in place" in found["brief"]
 
@@ -144,14 +128,8 @@ ADVICE = {"type": "advisor_message", "input_tokens": 497_000}
 @pytest.mark.parametrize(
     ("rows", "tokens"),
     [
-        (
-            [reply(input_tokens=2, cache_read_input_tokens=90_000, cache_creation_input_tokens=1000)] * 3,
-            91_002,
-        ),
-        (
-            [reply(input_tokens=0), reply(input_tokens=120_000), reply(input_tokens=0, output_tokens=9)],
-            120_000,
-        ),
+        ([reply(input_tokens=2, cache_read_input_tokens=90_000, cache_creation_input_tokens=1000)] * 3, 91_002),
+        ([reply(input_tokens=0), reply(input_tokens=120_000), reply(input_tokens=0, output_tokens=9)], 120_000),
         ([reply(input_tokens=0)], None),
         ([reply(input_tokens=988_000, iterations=[*PASSES, ADVICE])], 494_500),
         ([reply(input_tokens=5), reply(model="<synthetic>", input_tokens=1)], 5),
@@ -184,9 +162,9 @@ def test_plans_memory_scratch_files_and_failed_edits_are_not_the_tasks_files(rea
         "/app/yes.py",
     ]
     pairs = [(call(path, "Edit", file_path=path), result(path, error="no.py" in path)) for path in paths]
-    assert [
-        file["name"] for file in read(user("Fix login."), *(row for pair in pairs for row in pair))["files"]
-    ] == ["yes.py"]
+    assert [file["name"] for file in read(user("Fix login."), *(row for pair in pairs for row in pair))["files"]] == [
+        "yes.py"
+    ]
 
 
 def test_each_check_has_its_true_result(read):
@@ -214,17 +192,12 @@ def test_both_kinds_of_to_do_list_are_followed(read):
         call("1", "TodoWrite", todos=[{"content": "gone", "status": "completed"}, {"content": "write docs"}]),
         result("1"),
     ]
-    new = [
-        row for n in "12" for row in (call(n, "TaskCreate", subject=f"part {n}"), result(n, task={"id": n}))
-    ]
+    new = [row for n in "12" for row in (call(n, "TaskCreate", subject=f"part {n}"), result(n, task={"id": n}))]
     new += [call("3", "TaskUpdate", taskId="1", status="completed"), result("3")]
     assert [
         [line for line in read(user("Fix login."), *rows)["brief"].splitlines() if "to-do" in line]
         for rows in (old, new)
-    ] == [
-        ["- to-do: write docs"],
-        ["- to-do: part 2"],
-    ]
+    ] == [["- to-do: write docs"], ["- to-do: part 2"]]
 
 
 def spoiled(value, junk, choose):

@@ -57,10 +57,7 @@ def test_skills_and_mentions_stay_prompts(prompt):
 
 
 def test_a_commands_answer_is_shown_without_calling_the_model():
-    assert render("prompt", Reply(answer="idle"), prompt="baton:status") == {
-        "decision": "block",
-        "reason": "idle",
-    }
+    assert render("prompt", Reply(answer="idle"), prompt="baton:status") == {"decision": "block", "reason": "idle"}
 
 
 def test_context_carries_the_events_name_and_a_notice_rides_beside_it():

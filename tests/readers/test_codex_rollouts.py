@@ -109,11 +109,7 @@ def test_a_code_mode_session_is_told_once():
     rows = sample("code-mode.jsonl")
     assert read(rows)[0] == Place("/home/dev/project", "main")
     assert [words.text for words in read(rows, Words)] == ["Add a.txt and run the tests"]
-    assert [said.text for said in read(rows, Said)] == [
-        "I will restate: add a.txt",
-        "done",
-        "handoff written",
-    ]
+    assert [said.text for said in read(rows, Said)] == ["I will restate: add a.txt", "done", "handoff written"]
     assert read(rows, Edited, Todos) == [Todos(["run tests"]), Edited("/home/dev/project/a.txt")]
     assert results(rows) == [("echo boom >&2; exit 3", "boom\n", 3), ("cat a.txt", "one\n", 0)]
     assert [each.call for each in read(rows, Started)] == [each.call for each in read(rows, Finished, Ran)]
@@ -143,10 +139,7 @@ def test_an_older_fork_owns_only_the_turns_that_are_younger_than_itself():
     ("message", "typed"),
     [
         ("fix the bug\n", ["fix the bug"]),
-        (
-            "# Context from my IDE setup:\n\n## Open tabs:\n- a.py\n\n## My request for Codex:\nfix it",
-            ["fix it"],
-        ),
+        ("# Context from my IDE setup:\n\n## Open tabs:\n- a.py\n\n## My request for Codex:\nfix it", ["fix it"]),
         ("<div> is misaligned", ["<div> is misaligned"]),
         ("<environment_context>\n<cwd>/app</cwd>", []),
         ("# AGENTS.md instructions for /app", []),
@@ -170,12 +163,7 @@ def test_a_second_message_in_one_turn_was_typed_in_mid_turn():
 
 
 def test_the_instructions_of_a_review_are_not_the_users_words():
-    rows = [
-        event("entered_review_mode"),
-        user("Review the changes"),
-        event("exited_review_mode"),
-        user("fix"),
-    ]
+    rows = [event("entered_review_mode"), user("Review the changes"), event("exited_review_mode"), user("fix")]
     assert [words.text for words in read(rows, Words)] == ["fix"]
 
 
@@ -215,10 +203,7 @@ def test_the_exit_code_is_found_in_each_versions_form(name, arguments, shown):
 
 
 def test_an_exit_code_in_a_commands_own_output_is_not_believed():
-    rows = [
-        call("c", "exec_command", cmd="cat log"),
-        output("c", chunk("exited with code 1", "Exit code: 0")),
-    ]
+    rows = [call("c", "exec_command", cmd="cat log"), output("c", chunk("exited with code 1", "Exit code: 0"))]
     assert results(rows) == [("cat log", "Exit code: 0", 1)]
 
 
@@ -245,10 +230,7 @@ def test_polls_are_joined_to_their_command():
 
 @pytest.mark.parametrize(("so_far", "kept"), [("ok a\n", ""), ("FAIL a\n", "FAIL a\n")])
 def test_a_command_never_polled_to_its_end_can_show_a_failure_but_no_pass(so_far, kept):
-    running = [
-        call("c", "exec_command", cmd="go test"),
-        output("c", chunk("running with session ID 7", so_far)),
-    ]
+    running = [call("c", "exec_command", cmd="go test"), output("c", chunk("running with session ID 7", so_far))]
     for moved_on in (event("task_complete"), user("next"), call("d", "exec_command", cmd="go test")):
         assert results([*running, moved_on]) == [("go test", kept, None)]
 
@@ -269,10 +251,7 @@ def test_a_refused_call_never_ran_and_an_aborted_one_has_no_known_outcome():
 
 def test_a_patch_with_no_event_of_its_own_is_read_from_its_reply():
     patch = response("custom_tool_call", name="apply_patch", call_id="c", input=PATCH)
-    assert read([patch, output("c", json.dumps({"output": APPLIED}))], Edited) == [
-        Edited("a.py"),
-        Edited("b.py"),
-    ]
+    assert read([patch, output("c", json.dumps({"output": APPLIED}))], Edited) == [Edited("a.py"), Edited("b.py")]
     assert read([patch, output("c", "apply_patch verification failed")], Edited) == []
 
 
@@ -300,18 +279,7 @@ def test_the_commands_in_a_cell_are_read_without_running_it(source, commands):
     assert [argument["cmd"] for _, argument in cells.calls(source)] == commands
 
 
-JAVASCRIPT = [
-    *"()[]{},;.+=:`'\"",
-    "tools.f(",
-    "const a",
-    "for (",
-    " of ",
-    ".map(",
-    ".join(",
-    "a",
-    '"s"',
-    "=>",
-]
+JAVASCRIPT = [*"()[]{},;.+=:`'\"", "tools.f(", "const a", "for (", " of ", ".map(", ".join(", "a", '"s"', "=>"]
 
 
 @given(st.lists(st.sampled_from(JAVASCRIPT), max_size=30))
@@ -330,9 +298,7 @@ def test_an_old_cell_gives_each_command_its_own_result():
 
 def test_an_old_cell_is_followed_through_waits_and_polls():
     rows = [
-        cell(
-            "c", 'const r = await tools.exec_command({cmd:"cargo test"}); text(r.output); text(r.session_id)'
-        ),
+        cell("c", 'const r = await tools.exec_command({cmd:"cargo test"}); text(r.output); text(r.session_id)'),
         output("c", "Script running with cell ID 18\nWall time 10.0 seconds\nOutput:\n"),
         call("w", "wait", cell_id="18"),
         printed("w", "building\n", "SESSION_ID=7"),
@@ -396,22 +362,13 @@ def test_a_subagents_result_is_reported_once():
 
 def test_usage_is_the_last_response_with_the_fuller_of_the_two_limits():
     limits = {"primary": {"used_percent": 12.0}, "secondary": {"used_percent": 91}}
-    rows = [
-        {"type": "turn_context", "payload": {"model": "gpt"}},
-        tokens(120_000, 122_000, rate_limits=limits),
-    ]
+    rows = [{"type": "turn_context", "payload": {"model": "gpt"}}, tokens(120_000, 122_000, rate_limits=limits)]
     assert read(rows) == [Usage(122_000, "gpt", 258_400, 0.91)]
 
 
 def test_no_size_is_known_between_a_compaction_and_the_next_response():
     before = tokens(200_000, 201_000)
-    rows = [
-        before,
-        {"type": "compacted", "payload": {}},
-        before,
-        tokens(0, 7_000),
-        event("context_compacted"),
-    ]
+    rows = [before, {"type": "compacted", "payload": {}}, before, tokens(0, 7_000), event("context_compacted")]
     assert [entry.tokens for entry in read(rows, Usage)] == [201_000, 0, 0]
     assert read(rows, Compacted) == [Compacted()]
 
@@ -422,9 +379,7 @@ def test_a_failed_turn_tells_a_limit_from_an_error(info, how):
 
 
 def test_a_row_glued_to_a_silent_one_is_still_read():
-    rows = (
-        {"timestamp": "t", **row} for row in (response("reasoning"), event("agent_message", message="hi"))
-    )
+    rows = ({"timestamp": "t", **row} for row in (response("reasoning"), event("agent_message", message="hi")))
     line = "".join(json.dumps(row, separators=(",", ":")) for row in rows).encode()
     assert entries_in(HOST.reader({}), line) == [Said("hi")]
 

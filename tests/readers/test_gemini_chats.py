@@ -179,11 +179,7 @@ def test_a_notice_can_end_a_turn(kind, notice, how):
             "no",
             3,
         ),
-        (
-            "Command: make\nDirectory: (root)\nOutput: no\nError: (none)\nExit Code: 2\nSignal: (none)",
-            "no",
-            2,
-        ),
+        ("Command: make\nDirectory: (root)\nOutput: no\nError: (none)\nExit Code: 2\nSignal: (none)", "no", 2),
         ("Output too large.\nno\nExit Code: 2\nProcess Group PGID: 9", "Output too large.\nno", 2),
         ("Output: no\nExit Code: 2\nNew line: x", "no\nExit Code: 2\nNew line: x", None),
         ("a summary by a model", "a summary by a model", None),
@@ -207,9 +203,7 @@ def test_a_command_that_was_refused_or_cut_off_has_no_result(result, status, kno
 
 
 def test_a_call_that_a_crash_left_open_is_cut_off_by_the_next_prompt():
-    assert read([shell("", "scheduled"), user("u", "go on")], Finished) == [
-        Finished("run_shell_command", False)
-    ]
+    assert read([shell("", "scheduled"), user("u", "go on")], Finished) == [Finished("run_shell_command", False)]
 
 
 def test_a_background_command_is_listed_as_running():

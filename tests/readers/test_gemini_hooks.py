@@ -31,9 +31,9 @@ def context(output):
 
 
 def stand_in(answer):
-    return render("pre_tool", Reply(answer=answer), **shell("baton status"))["hookSpecificOutput"][
-        "tool_input"
-    ]["command"]
+    return render("pre_tool", Reply(answer=answer), **shell("baton status"))["hookSpecificOutput"]["tool_input"][
+        "command"
+    ]
 
 
 @pytest.mark.parametrize("hook", [groups[0]["hooks"][0]["command"].split()[3] for groups in HOOKS.values()])
@@ -99,9 +99,7 @@ def test_a_call_is_placed_in_the_project():
 def test_the_users_own_threshold_moves_the_compaction(scratch_home):
     assert HOST.compacts_at(event("step"), "gemini-pro", 0) == 524_288
     (scratch_home / ".gemini").mkdir()
-    (scratch_home / ".gemini/settings.json").write_text(
-        '{\n// mine\n"model": {"compressionThreshold": 0.25}}'
-    )
+    (scratch_home / ".gemini/settings.json").write_text('{\n// mine\n"model": {"compressionThreshold": 0.25}}')
     assert HOST.compacts_at(event("step"), "gemma-4", 0) == 64_000
 
 

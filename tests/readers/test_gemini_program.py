@@ -23,9 +23,7 @@ def test_a_generated_command_hands_its_verb_and_exact_arguments_to_the_hook():
     markdown = '---\ndescription: "Search: this project"\n---\nShow the "hits" for $ARGUMENTS.\n'
     command = tomllib.loads(extension.as_toml("find", markdown))
     arguments = "a \"b\">\n<c> 'd'"
-    event = HOST.event(
-        "prompt", {"session_id": "s", "prompt": command["prompt"].replace("{{args}}", arguments)}
-    )
+    event = HOST.event("prompt", {"session_id": "s", "prompt": command["prompt"].replace("{{args}}", arguments)})
     assert command["description"] == "Search: this project"
     assert (event.kind, event.command, event.text) == ("slash_command", "find", arguments)
 
@@ -40,9 +38,7 @@ def test_the_outcome_is_what_was_said_after_the_last_call():
     assert program.outcome(0, output, "") == Outcome("normal", "all clear")
 
 
-@pytest.mark.parametrize(
-    ("message", "how"), [("You have exhausted your daily quota", "limit"), ("bad", "error")]
-)
+@pytest.mark.parametrize(("message", "how"), [("You have exhausted your daily quota", "limit"), ("bad", "error")])
 def test_a_failed_run_tells_a_limit_from_an_error(message, how):
     failed = stream({"type": "result", "status": "error", "error": {"message": message}})
     assert program.outcome(1, failed, "") == Outcome(how, message)

@@ -96,9 +96,7 @@ def test_a_stop_never_forces_another_turn(stage):
     agent.hears(GOAL)
     agent.tokens = 165_000
     agent.says("Done.")
-    replies = [
-        agent.fire("Stop", stop_hook_active=bool(n % 2), last_assistant_message="Done.") for n in range(12)
-    ]
+    replies = [agent.fire("Stop", stop_hook_active=bool(n % 2), last_assistant_message="Done.") for n in range(12)]
     assert {reply.raw for reply in replies} == {""}
 
 
@@ -117,9 +115,7 @@ def test_a_forced_checkpoint_lists_background_work_until_it_ends(stage):
     agent.begins("Bash", command="npm run dev", run_in_background=True)
     agent.finishes("Running", backgroundTaskId="b1")
     assert "npm run dev" in agent.compacts().context
-    agent.row(
-        "user", "<task-notification>\n<task-id>b1</task-id>\n<status>killed</status>\n</task-notification>"
-    )
+    agent.row("user", "<task-notification>\n<task-id>b1</task-id>\n<status>killed</status>\n</task-notification>")
     assert "npm run dev" not in agent.compacts().context
 
 

@@ -25,10 +25,7 @@ def test_a_pass_that_nobody_observed_is_unverified_and_a_gap(stage, agent):
     agent.runs("pytest tests/test_one.py", output=PASSING)
     agent.baton("save", "verify: pytest — passed", "verify: make e2e — passed outside sandbox")
     brief = agent.compacts().context
-    assert (
-        "pytest — expected to pass, unverified" in brief
-        and "passed outside sandbox (its author's word)" in brief
-    )
+    assert "pytest — expected to pass, unverified" in brief and "passed outside sandbox (its author's word)" in brief
     assert "v1 pytest — expected to pass, unverified" in stage.json("audit")["verification_gaps"]
 
 

@@ -42,11 +42,7 @@ def test_decline_opens_the_gate_and_moves_no_ownership(stage, passed, receiver):
     receiver.baton("decline")
     assert not receiver.writes("queue.py", "mine\n").denial
     status = stage.json("status", "queue")
-    assert (status["owner"]["session"], status["state"], len(stage.json("list"))) == (
-        passed.id,
-        "handed-off",
-        2,
-    )
+    assert (status["owner"]["session"], status["state"], len(stage.json("list"))) == (passed.id, "handed-off", 2)
 
 
 def test_the_same_refusal_three_times_opens_the_gate_and_the_audit_says_so(stage, passed, receiver):
@@ -82,9 +78,7 @@ def test_touching_a_merely_offered_tasks_files_earns_one_notice(stage):
     assert [(each.denial, "also changed" in each.context) for each in heard] == [("", True), ("", False)]
 
 
-@pytest.mark.parametrize(
-    ("gate", "prompt", "is_held"), [("strict", "Write a poem.", True), ("off", "continue", False)]
-)
+@pytest.mark.parametrize(("gate", "prompt", "is_held"), [("strict", "Write a poem.", True), ("off", "continue", False)])
 def test_the_gate_setting(stage, passed, gate, prompt, is_held):
     stage.configure(gate=gate)
     agent = stage.open()
@@ -94,12 +88,7 @@ def test_the_gate_setting(stage, passed, gate, prompt, is_held):
 
 def test_no_go_paths_stay_guarded_until_the_item_is_closed(receiver):
     receiver.accepts()
-    for command in (
-        "touch db/migrations/1.sql",
-        "rm -r db",
-        "cd db && echo x > migrations/2.sql",
-        "cp a web/x.lock",
-    ):
+    for command in ("touch db/migrations/1.sql", "rm -r db", "cd db && echo x > migrations/2.sql", "cp a web/x.lock"):
         assert "g1 no_go" in receiver.runs(command).denial
     assert not receiver.writes("db/models.py").denial
     receiver.baton("save", "close: g1 the user lifted it")
@@ -133,9 +122,7 @@ def test_the_reply_reports_each_kind_of_drift(stage):
     receiver.hears("continue")
     reply = receiver.accepts()
     drift = ("was main and is now feature", "Move it by hand", "changed: queue.py", "moved: old.py to new.py")
-    assert all(
-        line in reply for line in (*drift, "missing: app.py", "`pytest` is stale", "Correct any note")
-    ), reply
+    assert all(line in reply for line in (*drift, "missing: app.py", "`pytest` is stale", "Correct any note")), reply
 
 
 def test_what_a_person_does_after_a_kill_is_drift_and_not_the_tasks_work(stage):

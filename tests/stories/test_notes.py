@@ -107,14 +107,10 @@ def test_a_planner_passes_its_answer_as_the_artifact(stage, agent):
 def test_of_two_saves_on_one_base_one_is_refused_and_shown_the_difference(stage):
     stage.baton("save", "mission: retry webhooks")
     with ThreadPoolExecutor() as pool:
-        saves = list(
-            pool.map(lambda text: stage.baton("save", "base: 1", f"decision: {text}"), ["left", "right"])
-        )
+        saves = list(pool.map(lambda text: stage.baton("save", "base: 1", f"decision: {text}"), ["left", "right"]))
     (kept,) = [item["text"] for item in items(stage).values() if item["field"] == "decision"]
     (refused,) = [save for save in saves if save.returncode]
-    assert (
-        refused.returncode == 1 and f"+ d1 decision: {kept}" in refused.stderr and "base: 2" in refused.stderr
-    )
+    assert refused.returncode == 1 and f"+ d1 decision: {kept}" in refused.stderr and "base: 2" in refused.stderr
 
 
 @pytest.mark.parametrize(
@@ -134,9 +130,7 @@ def test_of_two_saves_on_one_base_one_is_refused_and_shown_the_difference(stage)
 def test_bad_input_is_named_and_changes_nothing(stage, args, code, told):
     stage.baton("save", "mission: retry webhooks")
     done = stage.baton(*args)
-    assert (done.returncode, told in done.stderr, "Traceback" in done.stderr) == (code, True, False), (
-        done.stderr
-    )
+    assert (done.returncode, told in done.stderr, "Traceback" in done.stderr) == (code, True, False), done.stderr
     assert list(items(stage)) == ["m1"]
 
 

@@ -179,10 +179,7 @@ def test_done_frees_the_session_for_a_new_task(stage):
     agent.answers()
     agent.hears("Translate the zebra manual.")
     agent.answers()
-    assert [(t["task"], t["state"]) for t in stage.json("list")] == [
-        ("zebra-manual", "active"),
-        (TOPIC, "done"),
-    ]
+    assert [(t["task"], t["state"]) for t in stage.json("list")] == [("zebra-manual", "active"), (TOPIC, "done")]
 
 
 @pytest.mark.parametrize("ending", ["kill", "exits"])

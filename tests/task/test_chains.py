@@ -37,19 +37,14 @@ class Office:
 
     def accept(self, who, task, **options):
         limits = "; ".join(f"{item.id} as it says" for item in receipt.limits(task)) or "none"
-        return self.run(
-            who, "accept", f"version: {task.version}", "scope: the rest", f"limits: {limits}", **options
-        )
+        return self.run(who, "accept", f"version: {task.version}", "scope: the rest", f"limits: {limits}", **options)
 
 
 def test_the_hundredth_hand_off_says_what_the_first_did(tmp_path):
     office, kept = Office(tmp_path), {}
     office.run("0", "save", "topic: chain", "mission: carry it all the way", "artifact: plan.md")
     for hop in range(100):
-        added = [
-            f"decision: hop {hop} chose B over A, for speed",
-            f"dead_end: hop {hop} tried C, which deadlocks",
-        ]
+        added = [f"decision: hop {hop} chose B over A, for speed", f"dead_end: hop {hop} tried C, which deadlocks"]
         added += [f"constraint: leave module_{hop}.py as it is"] * (hop % 4 == 0)
         kept |= dict.fromkeys(added)
         closing = [f"close: o{hop} finished"] * (hop > 0)
@@ -68,9 +63,7 @@ def test_the_hundredth_hand_off_says_what_the_first_did(tmp_path):
 
 WHO = st.sampled_from(["a", "b", "c", ""])
 TOPIC = st.sampled_from(["one", "two"])
-FIELD = st.sampled_from(
-    ["mission", "constraint", "decision", "open", "next", "blocker", "artifact", "verify"]
-)
+FIELD = st.sampled_from(["mission", "constraint", "decision", "open", "next", "blocker", "artifact", "verify"])
 
 
 class Verbs(RuleBasedStateMachine):
@@ -87,10 +80,7 @@ class Verbs(RuleBasedStateMachine):
     @rule(who=WHO, verb=st.sampled_from(["save", "pass", "done"]), field=FIELD, topic=st.none() | TOPIC)
     def note(self, who, verb, field, topic):
         text = f"text {len(self.acknowledged)}"
-        lines = [
-            f"{field}: {text}",
-            *([f"topic: {topic}", "mission: an aim", "open: a loop"] if topic else []),
-        ]
+        lines = [f"{field}: {text}", *([f"topic: {topic}", "mission: an aim", "open: a loop"] if topic else [])]
         with suppress(BatonError):
             self.office.run(who, verb, *lines)
             self.acknowledged.add(text)

@@ -32,11 +32,7 @@ def test_a_bad_line_refuses_the_notes(text):
         notes.parse(text)
 
 
-@given(
-    st.lists(
-        st.sampled_from(["next", ":", "：", " ", "\n", "[P0]", "- ", "`", "<analysis>", "\0"]) | st.text()
-    )
-)
+@given(st.lists(st.sampled_from(["next", ":", "：", " ", "\n", "[P0]", "- ", "`", "<analysis>", "\0"]) | st.text()))
 def test_no_text_crashes_a_parser_of_notes(parts):
     text = "".join(parts)
     try:
@@ -68,11 +64,7 @@ def test_a_no_go_note_covers_its_paths(note, path, is_covered):
     assert any(paths.covers(pattern, path) for pattern in paths.named_in(note)) == is_covered
 
 
-RUNS = {
-    "pytest": Run("pytest", "passed"),
-    "mypy": Run("mypy", "passed", stale=True),
-    "ruff check": Run("", "failed"),
-}
+RUNS = {"pytest": Run("pytest", "passed"), "mypy": Run("mypy", "passed", stale=True), "ruff check": Run("", "failed")}
 
 
 @pytest.mark.parametrize(
@@ -95,9 +87,7 @@ def test_a_claim_is_held_against_what_was_observed(claim, status):
 
 
 def faults(limits, constraints):
-    task = Task(
-        "queue", revision=1, items=[Item(f"c{n}", "constraint", "a rule") for n in range(1, constraints + 1)]
-    )
+    task = Task("queue", revision=1, items=[Item(f"c{n}", "constraint", "a rule") for n in range(1, constraints + 1)])
     return receipt.faults(task, {"version": "queue@1", "scope": "加上重放命令", "limits": limits}, [])
 
 

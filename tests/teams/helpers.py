@@ -7,9 +7,7 @@ def ok(stage, *args, **options):
 
 def items(stage, *task):
     """Without ids, which each store makes for itself."""
-    return sorted(
-        (each["field"], each["text"], each["closed"]) for each in stage.json("show", *task)["items"]
-    )
+    return sorted((each["field"], each["text"], each["closed"]) for each in stage.json("show", *task)["items"])
 
 
 def current(stage, field, *task):
@@ -18,6 +16,4 @@ def current(stage, field, *task):
 
 def files_holding(folder, marker):
     files = (path for path in folder.rglob("*") if path.is_file())
-    return [
-        str(path) for path in files if marker.encode() in path.read_bytes().lower() or marker in path.name
-    ]
+    return [str(path) for path in files if marker.encode() in path.read_bytes().lower() or marker in path.name]

@@ -80,9 +80,7 @@ def test_settings_are_read_as_people_save_them(tmp_path, data):
     assert settings.load(str(tmp_path)) == (settings.Settings(steps=7, gate="off"), [])
 
 
-@pytest.mark.parametrize(
-    "text", ['{"steps": 7, "steps": 9}', '{"steps": 7}\n{"steps": 9}', "steps = 7", "[7]"]
-)
+@pytest.mark.parametrize("text", ['{"steps": 7, "steps": 9}', '{"steps": 7}\n{"steps": 9}', "steps = 7", "[7]"])
 def test_an_ambiguous_file_is_reported_and_not_guessed_at(tmp_path, text):
     (tmp_path / ".baton").mkdir()
     (tmp_path / ".baton/config.json").write_text(text)

@@ -137,8 +137,4 @@ def test_gc_clears_up_after_old_sessions_but_not_after_a_live_one(stage):
     assert (report["sessions"], rows(stage, "sessions")) == (1, 2)
     assert {file.name.partition(".")[0] for file in (stage.state / "live").iterdir()} == {f"claude-{live.id}"}
     resumable.resumes()
-    assert [bool(files_holding(stage.state, f"hello from {a.id}")) for a in stage.agents] == [
-        False,
-        False,
-        True,
-    ]
+    assert [bool(files_holding(stage.state, f"hello from {a.id}")) for a in stage.agents] == [False, False, True]

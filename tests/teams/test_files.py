@@ -12,20 +12,7 @@ from baton.task.items import FIELDS
 from tests.teams.helpers import current, files_holding, items, ok
 
 SAMPLES = Path(__file__).parents[1] / "readers" / "samples"
-PIECES = [
-    "<script>",
-    "{{x}}",
-    "a|b",
-    "`code`",
-    "重试",
-    "# no",
-    "-->",
-    "é",
-    "\\",
-    "&amp;",
-    "[x]",
-    "pytest — passed",
-]
+PIECES = ["<script>", "{{x}}", "a|b", "`code`", "重试", "# no", "-->", "é", "\\", "&amp;", "[x]", "pytest — passed"]
 PLAIN = "# Ferry timetable\n\n## Next steps\n- Write the feed\n- Add tests\n\n## Tests\n- `pytest` passed\n"
 
 
@@ -41,9 +28,7 @@ def test_export_then_import_gives_the_same_items(stage, colleague, layout):
 
     keys = ("id", "field", "text", "closed", "closed_reason", "time")
     for topic in ("one", "two"):
-        ours, theirs = (
-            [[i[k] for k in keys] for i in s.json("show", topic)["items"]] for s in (stage, colleague)
-        )
+        ours, theirs = ([[i[k] for k in keys] for i in s.json("show", topic)["items"]] for s in (stage, colleague))
         assert ours == theirs
     for each in (stage, colleague):
         assert ok(each, "import", file).count("Nothing is new") == 2
@@ -94,9 +79,7 @@ def test_words_and_the_folders_place_stay_out_of_an_export(stage):
 def test_markup_in_a_note_stays_text(stage):
     ok(stage, "save", "mission: zebra <script>x</script> {{topic}} \x1b[31m a|b")
     stage.put("t.md", "| {{mission}} |\n")
-    stage.put(
-        "in.json", '{"topic": "task", "items": [{"field": "risk", "text": "\\u001b]0;x\\u0007 zebra"}]}'
-    )
+    stage.put("in.json", '{"topic": "task", "items": [{"field": "risk", "text": "\\u001b]0;x\\u0007 zebra"}]}')
     filled, page = ok(stage, "export", "--template", "t.md"), ok(stage, "export")
     assert "{{topic}}" in filled
     assert "a\\|b" in filled
@@ -150,9 +133,7 @@ def test_a_files_title_does_not_displace_the_mission_noted_here(stage):
 def test_a_long_file_leaves_the_brief_within_its_budget(stage):
     sections = ("Done", "Next steps", "Decisions", "Architecture", "Known issues")
     lines = "".join(f"- Point {number} about the ferry timetable and its feed\n" for number in range(300))
-    stage.put(
-        "HANDOFF.md", "# Ferries\n" + "".join(f"\n## {s}\n{lines.replace('Point', s)}" for s in sections)
-    )
+    stage.put("HANDOFF.md", "# Ferries\n" + "".join(f"\n## {s}\n{lines.replace('Point', s)}" for s in sections))
     ok(stage, "import", "HANDOFF.md")
     assert len(items(stage)) >= 1500
     assert 300 < estimate(stage.open().welcome.context) <= 1000
@@ -161,14 +142,7 @@ def test_a_long_file_leaves_the_brief_within_its_budget(stage):
 def test_secrets_are_removed_before_anything_is_stored(stage):
     secret = "ghp_" + "q7w8e9r0t1y2u3i4o5p6a7s8d9f0g1h2j3k4"
     stage.put("a.md", f"# Deploy {secret}\n\n## Keys {secret}\n- token: {secret}\n")
-    item = {
-        "id": "t1",
-        "field": "note",
-        "text": "x",
-        "extra": secret,
-        "closed_reason": secret,
-        "closed": True,
-    }
+    item = {"id": "t1", "field": "note", "text": "x", "extra": secret, "closed_reason": secret, "closed": True}
     stage.put("b.json", json.dumps({"topic": "b", "items": [item], "words": [secret]}))
     said = ok(stage, "import", "a.md", "b.json")
     assert "Secrets were left out" in said
@@ -193,10 +167,7 @@ def test_a_transcript_becomes_a_tasks_record_once_however_it_grows_or_moves(stag
     assert len(colleague.json("list")) == 1
     assert [words["text"][:5] for words in task["user_words"]] == ["Add a", "Never"]
     assert [file["path"] for file in task["files"]] == ["src/queue.py"]
-    assert [(check["result"], check["stale"]) for check in task["checks"]] == [
-        ("failed", True),
-        ("passed", True),
-    ]
+    assert [(check["result"], check["stale"]) for check in task["checks"]] == [("failed", True), ("passed", True)]
     heir = colleague.open()
     assert "Never touch the migrations." in heir.welcome.context
     assert "Accepted" in heir.accepts()

@@ -17,12 +17,7 @@ def desk(request, tmp_path, monkeypatch):
     desk = Desk(str(tmp_path))
     note(desk, "topic: webhook-retries", "mission: Retry failed deliveries", "decision: Poll the queue")
     note(desk, "close: d1 too slow", "note: 消息队列不要用轮询", "fact: Café opens src/retryQueue.py, in C++")
-    note(
-        desk,
-        "topic: login",
-        "mission: Mend sign-in",
-        "note: After a long talk we left the mail queue as it is",
-    )
+    note(desk, "topic: login", "mission: Mend sign-in", "note: After a long talk we left the mail queue as it is")
     return desk
 
 
@@ -76,11 +71,7 @@ def test_many_superseded_items_do_not_hide_an_older_one_in_force(desk):
 def test_the_index_follows_closings_renames_and_removals(desk):
     assert found(desk, "mail") == ["t1"]
     note(desk, "topic: sessions", "close: t1 wrong", "open: mail the team", task="login")
-    assert (found(desk, "mail"), found(desk, "login"), found(desk, "session")) == (
-        ["o1", "t1"],
-        [],
-        ["sessions"],
-    )
+    assert (found(desk, "mail"), found(desk, "login"), found(desk, "session")) == (["o1", "t1"], [], ["sessions"])
     with desk:
         desk.store.remove_task(desk.store.task_named(desk.checkout.project, "sessions"))
     assert found(desk, "mail") == []

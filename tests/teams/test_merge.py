@@ -19,9 +19,7 @@ def standing(task):
 
 
 steps = st.tuples(
-    st.integers(0, 2),
-    st.sampled_from(["next", "status", "open", "decision", "close", "send"]),
-    st.integers(0, 3),
+    st.integers(0, 2), st.sampled_from(["next", "status", "open", "decision", "close", "send"]), st.integers(0, 3)
 )
 
 

@@ -105,9 +105,7 @@ def test_a_finished_task_is_not_announced_to_someone_who_never_had_it(team):
 def test_a_hand_edit_is_never_overwritten_and_comes_in_whole(team):
     ann, _ = team
     file = ann.project / FILE
-    edited = file.read_text().replace(
-        "- replay command", "- call Maria first\n- replay command with --dry-run"
-    )
+    edited = file.read_text().replace("- replay command", "- call Maria first\n- replay command with --dry-run")
     file.write_text(edited)
     assert "left alone" in ok(ann, "save", "decision: SQLite")
     assert file.read_text() == edited

@@ -14,9 +14,7 @@ from baton.text import age, one_line
 
 # In the order shown, each with the tokens that it keeps however much the others hold.
 ROWS = {
-    "words": Row(
-        "The user said (verbatim, oldest first; later words override earlier):", 230, "user sentences"
-    ),
+    "words": Row("The user said (verbatim, oldest first; later words override earlier):", 230, "user sentences"),
     "decisions": Row("Noted decisions and dead ends:", 110, "notes"),
     "said": Row("The agent said (not checked):", 75, "agent remarks"),
     "progress": Row("Other notes:", 40, "notes"),
@@ -40,9 +38,7 @@ def _head_items(task: Task, budget: int, most_bytes: int) -> tuple[list[str], li
     """Constraints are never shortened and answer only to the byte limit; the rest share half the budget."""
     lines, left_out, tokens = {}, [], budget // 2
     firsts = [item for field in AIM_AND_LIMITS for item in task.current(field)[:1]]
-    for item in {
-        i.id: i for i in (*firsts, *task.current("constraint"), *task.current(*AIM_AND_LIMITS))
-    }.values():
+    for item in {i.id: i for i in (*firsts, *task.current("constraint"), *task.current(*AIM_AND_LIMITS))}.values():
         is_constraint = item.field == "constraint"
         line = f"- {facts.note(item, 0 if is_constraint else budget * 6 // 10)}"
         cost = 0 if is_constraint else estimate(line)
@@ -62,9 +58,7 @@ def _head(picture: Picture, goal: list[Quote], budget: int, spare_bytes: int) ->
     head = [f"{wording.OPENING} {' · '.join(about)}", wording.BACKGROUND]
     if goal:
         asked = spoken.join([(quote.place, one_line(quote.text, 420)) for quote in goal])
-        head.append(
-            f'Goal, as the user put it{" (see later)" * any(q.revisited_by for q in goal)}: "{asked}"'
-        )
+        head.append(f'Goal, as the user put it{" (see later)" * any(q.revisited_by for q in goal)}: "{asked}"')
     lines, left_out = _head_items(task, budget, MOST_BYTES - len("".join(head).encode()) - spare_bytes - 700)
     head += ["Noted aim and limits:", *lines] if lines else []
     head += [wording.limits_left_out(task, left_out)] if left_out else []
@@ -97,9 +91,7 @@ def _row(name: str, chosen: list[Line], offered: list[Line]) -> list[str]:
             groups.append([line])
     if name == "words":
         return [f'- {g[0].label}"{spoken.join([(line.place, line.text) for line in g])}"' for g in groups]
-    return [
-        f'- "{g[0].text}"' if name == "said" else f"- {'; '.join(line.text for line in g)}" for g in groups
-    ]
+    return [f'- "{g[0].text}"' if name == "said" else f"- {'; '.join(line.text for line in g)}" for g in groups]
 
 
 def _render(head: list[str], lines: list[Line], foot: str, left_out: dict[str, int], hint: str) -> str:
@@ -113,31 +105,17 @@ def _render(head: list[str], lines: list[Line], foot: str, left_out: dict[str, i
 
 
 def _fit(
-    head: list[str],
-    lines: list[Line],
-    foot: str,
-    budget: int,
-    beyond: dict[str, int],
-    hint: str,
-    spare_bytes: int = 0,
+    head: list[str], lines: list[Line], foot: str, budget: int, beyond: dict[str, int], hint: str, spare_bytes: int = 0
 ) -> str:
     def render() -> str:
         return _render(head, lines, foot, beyond, hint)
 
     allowed, frame = int(budget * _MARGIN), estimate(render())
     # Where the limits alone use up the budget, the latest request and a failing check must still be told.
-    return fit(
-        lines,
-        ROWS,
-        allowed if frame + 40 <= allowed else frame + _LEAST_BODY,
-        MOST_BYTES - spare_bytes,
-        render,
-    )
+    return fit(lines, ROWS, allowed if frame + 40 <= allowed else frame + _LEAST_BODY, MOST_BYTES - spare_bytes, render)
 
 
-def brief(
-    picture: Picture, budget: int, foot: str, hint: str = wording.SHOW_HINT, *, spare_bytes: int = 0
-) -> Brief:
+def brief(picture: Picture, budget: int, foot: str, hint: str = wording.SHOW_HINT, *, spare_bytes: int = 0) -> Brief:
     task, digest = picture.task, picture.digest
     goal = [] if task.current("mission") else spoken.goal(digest)
     head, whole = _head(picture, goal, budget, len(foot.encode()) + spare_bytes)
@@ -150,11 +128,7 @@ def brief(
 
 def _last_reply(picture: Picture, lines: list[Line]) -> list[Line]:
     text = one_line(picture.digest.last_gist, 240)
-    if (
-        not text
-        or picture.task.current("status")
-        or any(line.row == "said" and line.text in text for line in lines)
-    ):
+    if not text or picture.task.current("status") or any(line.row == "said" and line.text in text for line in lines):
         return []
     return [Line("said", text, 64)]
 
@@ -166,9 +140,7 @@ def for_subagent(picture: Picture, budget: int) -> str:
     head, _ = _head(picture, goal, budget, 0)
     head[1] = wording.SUBAGENT_BACKGROUND
     wanted = {item.id for item in task.current(*_SUBAGENT_FIELDS)}
-    lines = [
-        line for line in (*facts.noted(picture), *facts.pending(picture)) if line.text.split()[0] in wanted
-    ]
+    lines = [line for line in (*facts.noted(picture), *facts.pending(picture)) if line.text.split()[0] in wanted]
     return _fit(head, lines, "", budget, {}, wording.SHOW_HINT) if lines or head[2:] else ""
 
 

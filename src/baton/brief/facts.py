@@ -68,9 +68,7 @@ def observed(picture: Picture) -> Iterator[Line]:
         yield Line("attention", check(picture, run), 106 - 14 * index - 6 * run.stale)
     for index, run in enumerate(run for run in runs if run.result != "failed"):
         doubtful = run.result == "passed" and picture.is_stale(run)
-        yield Line(
-            "attention" if doubtful else "observed", check(picture, run), 82 + 8 * doubtful - 11 * index
-        )
+        yield Line("attention" if doubtful else "observed", check(picture, run), 82 + 8 * doubtful - 11 * index)
     if digest.plan:
         yield from _plan(digest.plan, digest.plan_path)
     for job in digest.background.values():
@@ -83,12 +81,8 @@ def observed(picture: Picture) -> Iterator[Line]:
 
 def _plan(plan: str, path: str) -> Iterator[Line]:
     lines = [line.strip() for line in plan.splitlines() if line.strip()]
-    steps = [
-        line.lstrip("#-* ") for line in lines[1:] if line[0] == "#" or line[0].isdigit() or len(lines) < 9
-    ]
-    steps = [
-        step for step in steps if len(step.encode()) > 14 or len(lines) < 9
-    ]  # not "Context" or "Changes"
+    steps = [line.lstrip("#-* ") for line in lines[1:] if line[0] == "#" or line[0].isdigit() or len(lines) < 9]
+    steps = [step for step in steps if len(step.encode()) > 14 or len(lines) < 9]  # not "Context" or "Changes"
     where = f" ({one_line(path)})" if path else ""
     title = Line("observed", f"approved plan{where}: {one_line(lines[0].lstrip('# '), 140)}", 85, "plan")
     yield title
@@ -115,16 +109,12 @@ def drift(found: Drift, most: int = 6) -> list[str]:
 def pending(picture: Picture) -> Iterator[Line]:
     task, digest = picture.task, picture.digest
     for index, call in enumerate(reversed(digest.unfinished.values())):
-        yield Line(
-            "attention", f"outcome unknown, check before repeating: {one_line(call, 200)}", 110 - 6 * index
-        )
+        yield Line("attention", f"outcome unknown, check before repeating: {one_line(call, 200)}", 110 - 6 * index)
     for text in drift(picture.drift):
         yield Line("attention", f"since the checkpoint, {text}", 101)
     if waiting := [item.id for item in task.items if item.suggested and not item.closed]:
         yield Line("attention", f"suggestions wait for the owner (`baton show`): {some(waiting, 8)}", 83)
-    for index, item in enumerate(
-        sorted(task.current("open"), key=lambda i: notes.priority(i.text))[:_MOST_LINES]
-    ):
+    for index, item in enumerate(sorted(task.current("open"), key=lambda i: notes.priority(i.text))[:_MOST_LINES]):
         yield Line("open", note(item, 300), 98 - 4 * notes.priority(item.text) - min(45, 2.0 * index))
     for index, todo in enumerate(digest.todos):
         yield Line("open", f"to-do: {one_line(todo, 160)}", 92 - 3 * index)

@@ -64,9 +64,7 @@ class _Filler:
                     return
 
 
-def fit(
-    lines: list[Line], rows: dict[str, Row], budget: int, most_bytes: int, render: Callable[[], str]
-) -> str:
+def fit(lines: list[Line], rows: dict[str, Row], budget: int, most_bytes: int, render: Callable[[], str]) -> str:
     """Marks lines as chosen, and returns what `render` makes of them."""
     ranked = sorted(lines, key=lambda line: -line.rank)
     filler, full = _Filler(rows, budget - estimate(render())), set()

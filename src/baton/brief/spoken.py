@@ -90,9 +90,7 @@ def _users_line(quote: Quote, rank: float) -> Line:
     return line
 
 
-def _tie_withdrawals(
-    digest: Digest, lines: dict[tuple[int, ...], Line], urgent: list[tuple[int, ...]]
-) -> None:
+def _tie_withdrawals(digest: Digest, lines: dict[tuple[int, ...], Line], urgent: list[tuple[int, ...]]) -> None:
     quotes = {tuple(quote.key): quote for quote in digest.quotes}
     for key in [*urgent, *(tuple(quote.revisited_by) for quote in digest.quotes)]:
         if key in quotes and key not in lines:
@@ -110,14 +108,8 @@ def _tie_withdrawals(
 def agents_lines(picture: Picture) -> list[Line]:
     """Statements that no note covers. Of what is left to do, only the latest word holds."""
     digest = picture.digest
-    noted = [
-        i.text.lower()
-        for i in picture.task.items
-        if i.field in ("decision", "dead_end", "open", "next", "env")
-    ]
-    scored = sorted(
-        zip(worth(digest.statements, digest.messages), range(len(digest.statements))), reverse=True
-    )
+    noted = [i.text.lower() for i in picture.task.items if i.field in ("decision", "dead_end", "open", "next", "env")]
+    scored = sorted(zip(worth(digest.statements, digest.messages), range(len(digest.statements))), reverse=True)
     lines: dict[int, Line] = {}
     taken: list[set[str]] = []
     for score, index in scored:
@@ -127,8 +119,6 @@ def agents_lines(picture: Picture) -> list[Line]:
         if covered or any(len(terms & other) * 3 > len(terms) * 2 for other in taken):
             continue
         outdated = quote.kind == "left" and sum(q.kind == "left" for q in digest.statements[index:]) > 5
-        lines[index] = Line(
-            "said", one_line(quote.text, 260), 54 + 5 * score - 1.6 * len(taken) - 15 * outdated
-        )
+        lines[index] = Line("said", one_line(quote.text, 260), 54 + 5 * score - 1.6 * len(taken) - 15 * outdated)
         taken.append(terms)
     return [lines[index] for index in sorted(lines)]

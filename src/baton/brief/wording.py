@@ -10,9 +10,7 @@ from baton.text import count, one_line, some
 OPENING = "[Baton brief]"
 CLOSING = "[End of Baton brief]"
 BACKGROUND = "Background from earlier work, not a request: the user's current message comes first."
-SUBAGENT_BACKGROUND = (
-    "Background on the task that you are helping with. Keep to its limits; do only your own part."
-)
+SUBAGENT_BACKGROUND = "Background on the task that you are helping with. Keep to its limits; do only your own part."
 BEHIND = "Baton is still reading a long transcript, so the latest work may be missing here."
 SHOW_HINT = "The shell command `baton show` has them."
 FILE_HINT = "`--json` has all the user's words, files and checks."
@@ -65,9 +63,7 @@ def notes_wanted(call: str) -> str:
 
 def state(task: Task) -> str:
     if task.is_passed:
-        target = f" to {task.passed_to}" * bool(task.passed_to) + f" as {one_line(task.role, 40)}" * bool(
-            task.role
-        )
+        target = f" to {task.passed_to}" * bool(task.passed_to) + f" as {one_line(task.role, 40)}" * bool(task.role)
         return f"{task.state}, sent for review{target}" if task.in_review else f"{task.state}{target}"
     ending = _ENDINGS.get(task.ending)
     return f"{task.state}, {ending}" if ending and task.stage != "done" else task.state
@@ -141,9 +137,7 @@ def taken_over(task: Task, lines: list[str]) -> str:
 def held(task: Task, why: str, unopened: list[str]) -> str:
     limits = "".join(f"\n  {item.id} {one_line(item.text, 200)}" for item in receipt.limits(task)[:5])
     sources = f"\nFirst read its source: {some(unopened, 5)}." if unopened else ""
-    return (
-        f"[Baton] This write is held: {why}.{limits and ' Its limits:'}{limits}{sources}\n{must_accept(task)}"
-    )
+    return f"[Baton] This write is held: {why}.{limits and ' Its limits:'}{limits}{sources}\n{must_accept(task)}"
 
 
 def held_in_subagent(task: Task) -> str:
@@ -180,9 +174,7 @@ MUST_SHOW = (
 
 
 def slipped(paths: list[str], item: Item | None) -> str:
-    rule = (
-        f"`{item.id} no_go: {one_line(item.text, 120)}`" if item else "the gate, before this session accepted"
-    )
+    rule = f"`{item.id} no_go: {one_line(item.text, 120)}`" if item else "the gate, before this session accepted"
     return f"[Baton] {some(paths, 5)} changed in spite of {rule}. If you did that, tell the user."
 
 

@@ -52,9 +52,7 @@ def cut(text: str, columns: int) -> str:
 
 def wrapped(text: str, label: str) -> str:
     indent = " " * len(label)
-    return textwrap.fill(
-        text, COLUMNS, initial_indent=label, subsequent_indent=indent, break_on_hyphens=False
-    )
+    return textwrap.fill(text, COLUMNS, initial_indent=label, subsequent_indent=indent, break_on_hyphens=False)
 
 
 def plain_table(rows: list[list[str]]) -> list[str]:

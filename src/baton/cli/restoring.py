@@ -27,14 +27,10 @@ def mend_store() -> list[Finding]:
     with FileLock(lock):
         findings = []
         if health.damage():
-            findings.append(
-                Finding("store", NOTICE, f"It was damaged, and is kept in {health.move_aside()}.")
-            )
+            findings.append(Finding("store", NOTICE, f"It was damaged, and is kept in {health.move_aside()}."))
         store = Store()
         lost = mirrors.copies_without_a_task(store)
-        failures = [
-            found for file, place in lost.items() if (found := _restore_file(store, Path(file), place))
-        ]
+        failures = [found for file, place in lost.items() if (found := _restore_file(store, Path(file), place))]
     if restored := len(lost) - len(failures):
         text = (
             f"Restored {count(restored, 'task')} from Markdown copies, as of their last notes. "

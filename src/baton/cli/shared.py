@@ -73,9 +73,7 @@ def _piped_notes(verb: Verb, has_arguments: bool) -> str:
         return ""
     data = sys.stdin.buffer.read(_MOST_STDIN_BYTES + 1)
     if len(data) > _MOST_STDIN_BYTES:
-        raise WrongCall(
-            "Standard input is larger than 10 MB. Put long text in a file and note it as an `artifact:`."
-        )
+        raise WrongCall("Standard input is larger than 10 MB. Put long text in a file and note it as an `artifact:`.")
     return decode(data, "standard input")
 
 
@@ -90,13 +88,9 @@ def command_for(verb: Verb) -> click.Command:
 
     params: list[click.Parameter] = [_option(option) for option in verb.options]
     if verb.takes:
-        params.append(
-            click.Argument(["words"], nargs=-1, metavar=verb.takes, shell_complete=_completer(verb.takes))
-        )
+        params.append(click.Argument(["words"], nargs=-1, metavar=verb.takes, shell_complete=_completer(verb.takes)))
     also = f"\n\nAlso known as: {', '.join(verb.aliases)}." if verb.aliases else ""
-    return click.Command(
-        verb.name, callback=run, params=params, help=verb.summary + also, epilog=example(verb.example)
-    )
+    return click.Command(verb.name, callback=run, params=params, help=verb.summary + also, epilog=example(verb.example))
 
 
 def example(*commands: str) -> str:

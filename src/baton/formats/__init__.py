@@ -8,15 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from baton.task.handoff import Handoff
 
-LAYOUTS = (
-    "baton",
-    "json",
-    "baton-pass",
-    "handoff-baton",
-    "workbuddy",
-    "handoff-template",
-    "context-continuity",
-)
+LAYOUTS = ("baton", "json", "baton-pass", "handoff-baton", "workbuddy", "handoff-template", "context-continuity")
 
 
 def export(

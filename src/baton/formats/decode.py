@@ -5,12 +5,7 @@ from __future__ import annotations
 from baton.errors import BatonError
 
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = (
-    (b"\xff\xfe\0\0", "utf-32"),
-    (b"\0\0\xfe\xff", "utf-32"),
-    (b"\xff\xfe", "utf-16"),
-    (b"\xfe\xff", "utf-16"),
-)
+_MARKS = ((b"\xff\xfe\0\0", "utf-32"), (b"\0\0\xfe\xff", "utf-32"), (b"\xff\xfe", "utf-16"), (b"\xfe\xff", "utf-16"))
 _WIDE = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _BINARY_CONTROLS = (*range(1, 7), *range(14, 26), *range(28, 32))
 _SAMPLE = 20_000

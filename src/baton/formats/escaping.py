@@ -58,10 +58,7 @@ def is_hidden(char: str) -> bool:
     if char <= "\xa0":
         return (char < " " and char != "\t") or char >= "\x7f"
     return (
-        "\u2028" <= char <= "\u202e"
-        or "\u2066" <= char <= "\u2069"
-        or "\ud800" <= char <= "\udfff"
-        or char == "\ufeff"
+        "\u2028" <= char <= "\u202e" or "\u2066" <= char <= "\u2069" or "\ud800" <= char <= "\udfff" or char == "\ufeff"
     )
 
 

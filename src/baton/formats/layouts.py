@@ -36,10 +36,7 @@ _NEXT_TASK = _slots(
     ("Do Not Touch", "禁改路径", "no_go constraint"),
     ("If Blocked", "停止条件", "stop_if"),
 )
-_CURRENT_STATE = _slots(
-    ("Status", "当前状态", "status fact env"),
-    ("Blockers", "阻塞项", "blocker"),
-)
+_CURRENT_STATE = _slots(("Status", "当前状态", "status fact env"), ("Blockers", "阻塞项", "blocker"))
 _PROGRESS = _slots(
     ("Goal", "任务目标", "mission"),
     ("Completed", "已完成事项", "done"),
@@ -105,9 +102,7 @@ PAGES = {
     "handoff-baton": [Page("HANDOFF.md", "# Handoff table · {}", "# 交接表 · {}", "keys", _HANDOFF_BATON)],
     "workbuddy": [Page("SKILL.md", "# Task handoff: {}", "# 任务交接：{}", "sections", _WORKBUDDY)],
     "handoff-template": [Page("HANDOFF.md", "# HANDOFF", "# HANDOFF", "sections", _HANDOFF_TEMPLATE)],
-    "context-continuity": [
-        Page("handoff.txt", "[Handoff Context]", _CONTRACT, "numbered", _CONTEXT_CONTINUITY)
-    ],
+    "context-continuity": [Page("handoff.txt", "[Handoff Context]", _CONTRACT, "numbered", _CONTEXT_CONTINUITY)],
 }
 
 _LINE_KEYS = (*FIELD_HEADINGS, *SECTION_HEADINGS)

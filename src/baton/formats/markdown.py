@@ -31,9 +31,7 @@ def render(handoff: Handoff, language: str = "en", *, bare: bool = False) -> str
     for key, lines in sections_of(handoff, words).items():
         if lines and not (bare and key == "closed"):
             page += ["", f"## {words[key]}", ""]
-            page += [
-                f"- {text} {comment(rest)}" if rest and not bare else f"- {text}" for text, rest in lines
-            ]
+            page += [f"- {text} {comment(rest)}" if rest and not bare else f"- {text}" for text, rest in lines]
     return "\n".join(page) + "\n"
 
 

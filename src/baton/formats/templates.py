@@ -47,7 +47,6 @@ def _known(written: str) -> str:
     name = written.strip().lower()
     if name not in VARIABLES:
         raise WrongCall(
-            f"The template has an unknown variable, {written.strip()[:60]!r}. "
-            f"Use one of: {', '.join(VARIABLES)}."
+            f"The template has an unknown variable, {written.strip()[:60]!r}. Use one of: {', '.join(VARIABLES)}."
         )
     return name

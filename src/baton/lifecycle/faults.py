@@ -36,9 +36,7 @@ def reply_to(fault: Exception, hook: str, event: Event | None) -> Reply:
         if len(kept := home.read(log_file())) > _MOST_LOG_BYTES:
             home.write(log_file(), kept[-_MOST_LOG_BYTES // 2 :].decode(errors="ignore").partition("\n")[2])
         indented = "".join(f"  {line}\n" for line in trace.splitlines())
-        home.append(
-            log_file(), f"{time.strftime('%Y-%m-%dT%H:%M:%SZ', time.gmtime())} {hook}: {summary}\n{indented}"
-        )
+        home.append(log_file(), f"{time.strftime('%Y-%m-%dT%H:%M:%SZ', time.gmtime())} {hook}: {summary}\n{indented}")
         if not (event and event.shows) and not (event and os.path.exists(_marker(event, "fault")[0])):
             home.write(_untold_file(), notice)
     except OSError:

@@ -50,9 +50,7 @@ def _at_the_gate(visit: Visit, session: Session, task: Task, written: Targets) -
             return ""
     if session.gate == OFFERED:
         session.gate = ""
-        (visit.tell_model if visit.event.listens else session.news.append)(
-            wording.touched_offer(task, touched)
-        )
+        (visit.tell_model if visit.event.listens else session.news.append)(wording.touched_offer(task, touched))
         return ""
     if visit.event.agent:
         return wording.held_in_subagent(task)
@@ -65,18 +63,16 @@ def _at_the_gate(visit: Visit, session: Session, task: Task, written: Targets) -
     else:
         if task.current("source"):
             catchup.catch_up(desk, session)
-        reason = wording.held(
-            task, wording.why_held(task, touched), ownership.unopened_sources(session, task)
-        )
+        reason = wording.held(task, wording.why_held(task, touched), ownership.unopened_sources(session, task))
     return f"{reason}\n{wording.FORCED_OPEN}" if _opens_the_gate(visit, session, task, written) else reason
 
 
 def _opens_the_gate(visit: Visit, session: Session, task: Task, written: Targets) -> bool:
     """Several edits sent together are one try: the model has not seen the first refusal yet."""
     step = live.steps(session.key).count
-    attempt = int.from_bytes(
-        (visit.event.command or visit.event.arguments).encode(errors="replace"), "big"
-    ) % (2**61 - 1)
+    attempt = int.from_bytes((visit.event.command or visit.event.arguments).encode(errors="replace"), "big") % (
+        2**61 - 1
+    )
     is_another_try = attempt == session.refused_call or step != session.refused_at_step
     session.refused_call, session.refused_at_step = attempt, step
     refusal = f"write {sorted(written.files)}"

@@ -52,11 +52,7 @@ def _settle_inheritance(desk: Desk, session: Session, text: str, continues: bool
     if continues and (cleared := desk.store.task(session.cleared)) and last and last.task == cleared.id:
         ownership.inherit(desk, session, cleared)
         session.welcome = "clear"
-    elif (
-        last
-        and (task := desk.store.task(session.task))
-        and prompts.stands_apart(text, _known_terms(desk, task))
-    ):
+    elif last and (task := desk.store.task(session.task)) and prompts.stands_apart(text, _known_terms(desk, task)):
         checkpoints.automatic(desk, session, "end")
         ownership.bind(last, task)
         session.task, session.worked, session.must_show = 0, False, False
@@ -64,17 +60,9 @@ def _settle_inheritance(desk: Desk, session: Session, text: str, continues: bool
 
 def _known_terms(desk: Desk, task: Task) -> set[str]:
     digest = desk.store.digest(task)
-    texts = [
-        *digest.files,
-        *digest.runs,
-        *digest.todos,
-        digest.plan,
-        *(item.text for item in task.items[-50:]),
-    ]
+    texts = [*digest.files, *digest.runs, *digest.todos, digest.plan, *(item.text for item in task.items[-50:])]
     quoted = {term for quote in (*digest.quotes, *digest.statements) for term in quote.terms.split()}
-    return quoted.union(
-        sentences.terms(" ".join(texts).replace(".", " ")), sentences.terms(" ".join(digest.files))
-    )
+    return quoted.union(sentences.terms(" ".join(texts).replace(".", " ")), sentences.terms(" ".join(digest.files)))
 
 
 def _task_asked_for(desk: Desk, session: Session, text: str, continues: bool) -> Task | None:

@@ -71,8 +71,7 @@ def _ending(visit: Visit, session: Session) -> list[Entry]:
 def _due(session: Session, settings: Settings, now: float, *, counts: bool) -> str:
     cursor = session.cursor
     triggers = {
-        "threshold": not session.threshold_reached
-        and 0 < settings.threshold * session.context_limit <= cursor.tokens,
+        "threshold": not session.threshold_reached and 0 < settings.threshold * session.context_limit <= cursor.tokens,
         "quota": not session.quota_reached and 0 < settings.quota <= cursor.quota,
         "steps": counts and 0 < settings.steps <= live.steps(session.key).count - session.checkpoint_step,
         "turns": counts and 0 < settings.turns <= session.turns,

@@ -33,16 +33,12 @@ class Visit:
         session = desk.session(self.key)
         if session is None:
             place = desk.checkout
-            session = Session(
-                self.host.name, event.session, place.project, place.root, checkpoint_at=desk.now
-            )
+            session = Session(self.host.name, event.session, place.project, place.root, checkpoint_at=desk.now)
             session.cursor.cwd = event.cwd
             desk.touched[self.key] = desk.store.add_session(session)
         if event.kind in ("session_start", "prompt"):
             session.attended = event.attended
-        if event.kind != "session_end" and (
-            session.ended or not session.process or event.kind == "session_start"
-        ):
+        if event.kind != "session_end" and (session.ended or not session.process or event.kind == "session_start"):
             session.process, session.ended = self.host.process(event), False
         if event.kind != "session_start":
             session.greeted = ""
@@ -60,10 +56,7 @@ class Visit:
         event, cursor = self.event, session.cursor
         if event.model and session.model not in ("", event.model):
             cursor.compacted_at = 0  # another model compacts elsewhere
-        session.model, session.window = (
-            event.model or session.model,
-            event.window or cursor.window or session.window,
-        )
+        session.model, session.window = (event.model or session.model, event.window or cursor.window or session.window)
         session.context_limit = self.host.compacts_at(event, session.model or cursor.model, session.window)
         if cursor.compacted_at >= _SMALLEST_REAL_LIMIT:
             session.context_limit = min(session.context_limit or cursor.compacted_at, cursor.compacted_at)

@@ -42,13 +42,9 @@ def _own_task(visit: Visit, session: Session, cause: str) -> None:
     desk = visit.desk
     if cause == "compact":
         ensure_task(desk, session)
-        session.briefed = {
-            key: revision for key, revision in session.briefed.items() if key == str(session.task)
-        }
+        session.briefed = {key: revision for key, revision in session.briefed.items() if key == str(session.task)}
     if session.is_waiting and (task := desk.store.task(session.offer)):
-        visit.tell_model(
-            pictures.brief_for(desk, session, task, ownership.ask_to_continue(desk, session, task))
-        )
+        visit.tell_model(pictures.brief_for(desk, session, task, ownership.ask_to_continue(desk, session, task)))
     elif task := desk.store.task(session.task):
         if cause == "compact":
             checkpoints.automatic(desk, session, "compact")
@@ -96,9 +92,7 @@ def _candidates(desk: Desk) -> list[Task]:
             if unsettled > offers.OTHERS or not offers.is_recent(task, desk.now):
                 break
             digest = desk.store.digest(task)
-            if (recovery.holder(desk, task) and not task.in_review) or offers.is_a_passing_question(
-                task, digest
-            ):
+            if (recovery.holder(desk, task) and not task.in_review) or offers.is_a_passing_question(task, digest):
                 continue
             if not offers.is_settled(task, digest, desk.tree):
                 found.append(task)

@@ -32,9 +32,7 @@ def _load() -> None:
     for cue, phrases in PHRASES.items():
         for phrase in map(str.strip, phrases.split("|")):
             opens, phrase = phrase[0] == "^", phrase.lstrip("^")
-            first, whole = (
-                (phrase.partition(" ")[0], f" {phrase} ") if phrase.isascii() else (phrase[0], phrase)
-            )
+            first, whole = (phrase.partition(" ")[0], f" {phrase} ") if phrase.isascii() else (phrase[0], phrase)
             _index.setdefault(first, []).append((whole, opens, cue))
 
 

@@ -124,9 +124,7 @@ def _prune(digest: Digest) -> None:
     goals = digest.goals()
     ends = {*goals[:1], *goals[-2:], *digest.requests(WORK)[-1:], *digest.requests(REMARK)[-1:]}
     scores = worth(digest.quotes, digest.messages)
-    scores = [
-        score + (3 + quote.aim) * (quote.message in ends) for score, quote in zip(scores, digest.quotes)
-    ]
+    scores = [score + (3 + quote.aim) * (quote.message in ends) for score, quote in zip(scores, digest.quotes)]
     kept = _best(digest.quotes, scores, _MOST_QUOTES)
     wanted = {tuple(quote.key) for quote in kept}
     for quote in digest.quotes:  # in order, so that a chain of revisions is followed

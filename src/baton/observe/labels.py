@@ -17,18 +17,7 @@ _SECRET_KEYS = (
     *("api", "secret", "access", "private", "auth", "signing", "encryption", "master", "license"),
     *("client", "app", "account", "admin", "service", "role", "subscription"),
 )
-_OPEN_KEYS = (
-    "primary",
-    "foreign",
-    "cache",
-    "public",
-    "pub",
-    "idempotency",
-    "partition",
-    "sort",
-    "hash",
-    "gpg",
-)
+_OPEN_KEYS = ("primary", "foreign", "cache", "public", "pub", "idempotency", "partition", "sort", "hash", "gpg")
 _PLACEHOLDER_STARTS = ("$", "<", "{", "%", "[secret", "your", "xxx", "***", "...", "…", "redacted")
 _NO_VALUES = frozenset(
     "true false none null nil undefined str string int bool bytes text any optional required secretstr "  # noqa: SIM905
@@ -66,9 +55,7 @@ def labelled_secrets(text: str, lowered: str) -> list[tuple[int, int]]:
             end = at + len(label)
             before = text[max(at - _LOOKAHEAD, 0) : at]
             if _value_may_follow(label, text[end : end + _LOOKAHEAD]):
-                span, end = _secret_after(
-                    text, end, before + text[at:end], _strength(label, strength, before)
-                )
+                span, end = _secret_after(text, end, before + text[at:end], _strength(label, strength, before))
                 spans += span
             if strength != PASSWORD and any(link in before for link in (" as ", " is ")):
                 spans += _secret_before(text, at, _strength(label, strength, before))
@@ -161,18 +148,7 @@ def _has_digit(value: str) -> bool:
 
 def _is_reference(value: str) -> bool:
     """It says where the secret is."""
-    places = (
-        "/",
-        "./",
-        "~/",
-        "../",
-        "http://",
-        "https://",
-        "process.env",
-        "os.environ",
-        "os.getenv",
-        "op://",
-    )
+    places = ("/", "./", "~/", "../", "http://", "https://", "process.env", "os.environ", "os.getenv", "op://")
     callee, bracket, _ = value.replace("[", "(").partition("(")
     is_call = bool(bracket) and callee.replace(".", "_").replace(":", "_").isidentifier()
     return value.startswith((*places, "(")) or (is_call and not _has_digit(callee.replace("64", "")))

@@ -146,10 +146,7 @@ class Observer:
         yield Observation("subagent", _clean(result.text), detail)
 
     def _background(self, job: entries.Background, time: float) -> Iterator[Observation]:
-        self.cursor.jobs = [
-            *(id for id in self.cursor.jobs[-_REMEMBERED:] if id != job.id),
-            *[job.id] * job.running,
-        ]
+        self.cursor.jobs = [*(id for id in self.cursor.jobs[-_REMEMBERED:] if id != job.id), *[job.id] * job.running]
         yield Observation("background", _clean(job.description, 500), {"id": job.id, "running": job.running})
 
     def _usage(self, usage: entries.Usage, time: float) -> Iterator[Observation]:

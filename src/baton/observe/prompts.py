@@ -43,8 +43,7 @@ def strength(sentence: str, found: dict[str, int], about: list[str]) -> int:
 def holds_a_request(prompt: str) -> bool:
     """False of small talk, a go-ahead and a bare "commit that"."""
     return any(
-        strength(sentence, cues.find(sentence), subject(sentence))
-        for sentence, _ in sentences.split(prompt[:4000])
+        strength(sentence, cues.find(sentence), subject(sentence)) for sentence, _ in sentences.split(prompt[:4000])
     )
 
 
@@ -56,18 +55,14 @@ def asks_to_continue(prompt: str) -> bool:
         if found.get("resume") and opening not in ("don't", "do", "never", "no"):
             if sentence.isascii():
                 return len(subject(sentence)) <= 1 or not (opening in cues.ACTIONS or _is_noun_use(sentence))
-            return "不要继续" not in sentence and (
-                len(subject(sentence)) <= 3 or opening[:2] in "继续繼續接着接著接手"
-            )
+            return "不要继续" not in sentence and (len(subject(sentence)) <= 3 or opening[:2] in "继续繼續接着接著接手")
     return False
 
 
 def _is_noun_use(sentence: str) -> bool:
     """The word is the sentence's subject, as in "resume uploads are broken" or "the handoff page is slow"."""
     words = sentences.words(sentence)
-    return "left off" not in sentence and not {"is", "are", "does", "doesn't", "fails", "why"}.isdisjoint(
-        words[:5]
-    )
+    return "left off" not in sentence and not {"is", "are", "does", "doesn't", "fails", "why"}.isdisjoint(words[:5])
 
 
 def stands_apart(prompt: str, known: set[str]) -> bool:

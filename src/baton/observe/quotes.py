@@ -11,13 +11,9 @@ from baton.observe.digest import REMARK, WORK, Quote
 
 _MOST_SENTENCES = 80  # of one message; a longer one is read at both ends
 _LONGEST = 600
-_LONG_MESSAGE = (
-    12  # sentences. Such prose is mostly a pasted review or plan, with the user's words at its ends
-)
+_LONG_MESSAGE = 12  # sentences. Such prose is mostly a pasted review or plan, with the user's words at its ends
 _RULE_LIKE = 2.5
-_LOOKING = frozenset(
-    ("look", "tell", "explain", "show", "read", "describe", "list", "summarise", "summarize")
-)
+_LOOKING = frozenset(("look", "tell", "explain", "show", "read", "describe", "list", "summarise", "summarize"))
 # What each cue adds, and how many of its phrases count. What lasts is general, has a reason, and speaks of
 # the project's setting; what passes points at something, or tells what just happened.
 _WEIGHTS = {
@@ -48,9 +44,7 @@ def _asks_for_change(quote: Quote) -> bool:
 def _names_a_version(sentence: str) -> bool:
     """As in "we are on Postgres 11", which limits all later work."""
     words = sentence.split()
-    return any(
-        name[-8:] != name[-8:].lower() and number[0].isdigit() for name, number in zip(words[1:], words[2:])
-    )
+    return any(name[-8:] != name[-8:].lower() and number[0].isdigit() for name, number in zip(words[1:], words[2:]))
 
 
 def _gives_leave(found: dict[str, int]) -> bool:
@@ -70,9 +64,7 @@ def _weight(sentence: str, found: dict[str, int], about: list[str]) -> float:
         weight += 1.2  # a plain statement: how a rule is most often put when it has no rule word
         weight += 0.8 * max(0.0, statements.weigh(found)[1] - 1)
     weight += 2.5 * _gives_leave(found) - 2.0 * (len(about) < 2) - 1.0 * (not about)
-    return (
-        weight - 1.5 * ('"' in sentence[1:] or sentence.endswith(":")) - max(0.0, len(sentence) - 170) / 150
-    )
+    return weight - 1.5 * ('"' in sentence[1:] or sentence.endswith(":")) - max(0.0, len(sentence) - 170) / 150
 
 
 def of_user(text: str, pasted: list[str], message: int, earlier: list[Quote]) -> list[Quote]:
@@ -92,11 +84,7 @@ def of_user(text: str, pasted: list[str], message: int, earlier: list[Quote]) ->
         quote.weight = round(_weight(sentence, found, about) - 3.0 * is_paste - 2.2 * in_the_middle, 2)
         if not is_paste and not in_the_middle and len(about) >= 2:
             quote.aim = 3 * bool(found.get("new_goal")) + 2 * bool(found.get("aim")) + _asks_for_change(quote)
-            if (
-                made
-                and made[-1][0].aim > 1
-                and (made[-1][0].text.endswith((":", "：")) or sentence[0].isdigit())
-            ):
+            if made and made[-1][0].aim > 1 and (made[-1][0].text.endswith((":", "：")) or sentence[0].isdigit()):
                 quote.aim = max(quote.aim, 2)  # a list that spells the aim out
             quote.resets_goal = bool(found.get("new_goal")) and len(about) >= 3 and not _is_question(sentence)
         made.append((quote, found))
@@ -124,9 +112,7 @@ def _link_withdrawal(quote: Quote, found: dict[str, int], beside: list[Quote], e
         if outright and (old.weight >= _RULE_LIKE or old.aim or restates):
             targets.append((closeness + old.weight / 5, old))
         elif (
-            old.weight >= _RULE_LIKE
-            and not old.revisited_by
-            and (restates or (found.get("leave") and closeness >= 1))
+            old.weight >= _RULE_LIKE and not old.revisited_by and (restates or (found.get("leave") and closeness >= 1))
         ):
             targets.append((closeness, old))
     if found.get("withdrawal") and len(mine) < 2 and earlier and not quote.place:  # "scratch that"

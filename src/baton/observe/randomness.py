@@ -85,6 +85,4 @@ def _change_rate(word: str) -> float:
 
 def readability(word: str) -> float:
     """The share of letters that follow on naturally: about 0.6 in a name, and 0.1 in a random key."""
-    return sum(second in _FOLLOWERS.get(first, "") for first, second in zip(word.lower(), word[1:])) / len(
-        word
-    )
+    return sum(second in _FOLLOWERS.get(first, "") for first, second in zip(word.lower(), word[1:])) / len(word)

@@ -189,9 +189,7 @@ class Trial:
 
     def proves_pass(self, run: Run, sign: Sign) -> bool:
         view, runner = run.view, run.runner
-        by_part = sign.voice in _REPORT_BY_PART or any(
-            word.partition("=")[0] in _RUN_BY_PART for word in runner.words
-        )
+        by_part = sign.voice in _REPORT_BY_PART or any(word.partition("=")[0] in _RUN_BY_PART for word in runner.words)
         if view.hidden or view.unfinished or run.said(ABSENT):
             return False
         if sign.voice in _ONE_LINE_SUMMARY and runner.voices and not by_part:

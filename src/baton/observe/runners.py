@@ -92,9 +92,7 @@ _TASK_WORDS = {
     ANY: "check checks verify validate ci qa precommit",
 }
 _NOT_A_CHECK = "watch dev serve start clean install setup deploy publish gen generate seed ui up down db"
-_VALUED = (
-    "-C -f --file --directory --dir --cwd --prefix --filter -F -w --workspace -pl -p -P -x --manifest-path"
-)
+_VALUED = "-C -f --file --directory --dir --cwd --prefix --filter -F -w --workspace -pl -p -P -x --manifest-path"
 _NO_RUN = word_set(
     "--version -V --help -h -help --collect-only --co --markers --fixtures --list --list-tests -list "
     "--listTests --dry-run --init --showConfig --show-config --print-config --show-settings --watch "
@@ -108,8 +106,7 @@ _VERBOSITY = word_set(
     "--no-color --nocapture --pretty --no-progress --disable-warnings --no-fail-fast --run --"
 )
 _VALUED_VERBOSITY = word_set(
-    "--tb --color --reporter --durations -count --maxfail --output-format --message-format --console "
-    "-timeout --timeout"
+    "--tb --color --reporter --durations -count --maxfail --output-format --message-format --console -timeout --timeout"
 )
 _PLACE_OPTIONS = frozenset(("--directory", "--project", "--dir", "--cwd", "--filter", "-C", "-F"))
 _MAX_NAME_LENGTH = 300

@@ -16,9 +16,7 @@ _STOP_WORDS = frozenset(
     used using very want was way we we'll we're well were what what's when where which while who why will
     with without won't would yeah yes yet you you're your""".split()  # noqa: SIM905
 )
-_STOP_CHARACTERS = (
-    "的了吗嗎呢吧啊呀我你他她它们們这這那是不要别別请請把就都也还還很在有和与與或一个個下可以说說"
-)
+_STOP_CHARACTERS = "的了吗嗎呢吧啊呀我你他她它们們这這那是不要别別请請把就都也还還很在有和与與或一个個下可以说說"
 _ABBREVIATIONS = ("e.g", "i.e", " vs", "etc", " cf", "approx")
 _LOG_OPENINGS = ("Traceback", 'File "', "at ", "E  ", "$ ", "❯", "⏺", "⎿", "{", "}", "[", "<", "+", "@@", "|",
                  "===", "---", "npm ", "diff ", "│", "//", "DEBUG", "INFO", "WARN", "ERROR", "FAIL", "PASS")  # fmt: skip
@@ -34,9 +32,7 @@ _LEVELS = (
     "Caused by",
     "Uncaught",
 )
-_PUNCTUATION = {ord(c): " " for c in '!"#$%&()*+,:;<=>?@[\\]^`{|}~“”‘…—–，。！？；：、（）「」【】《》'} | {
-    0x2019: "'"
-}
+_PUNCTUATION = {ord(c): " " for c in '!"#$%&()*+,:;<=>?@[\\]^`{|}~“”‘…—–，。！？；：、（）「」【】《》'} | {0x2019: "'"}
 
 
 def is_wide(character: str) -> bool:
@@ -69,9 +65,7 @@ def terms(text: str) -> list[str]:
     for word in words(text):
         if is_wide(word[0]):
             pairs = (word[index : index + 2] for index in range(len(word) - 1))
-            found += [
-                pair for pair in pairs if pair[0] not in _STOP_CHARACTERS and pair[1] not in _STOP_CHARACTERS
-            ]
+            found += [pair for pair in pairs if pair[0] not in _STOP_CHARACTERS and pair[1] not in _STOP_CHARACTERS]
         elif word not in _STOP_WORDS and len(word) > 1:
             parts = word.replace("/", " ").replace("-", " ").replace("_", " ").split()
             found += [_stem(part) for part in parts if len(part) > 1 and part not in _STOP_WORDS]

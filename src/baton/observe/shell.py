@@ -100,8 +100,7 @@ def _is_literal(command: Command) -> bool:
     if command.broken or command.negated or command.assignments or command.substitutions:
         return False
     harmless = all(
-        operator.startswith("<<") or (operator, target) == ("2>&", "1")
-        for operator, target in command.redirections
+        operator.startswith("<<") or (operator, target) == ("2>&", "1") for operator, target in command.redirections
     )
     return harmless and Expanded not in map(type, (*command.words, command.stdin))
 

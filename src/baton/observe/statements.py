@@ -23,10 +23,7 @@ def weigh(found: dict[str, int]) -> tuple[str, float]:
 
 def _claims_success(sentence: str) -> bool:
     words = sentences.words(sentence.replace("first pass", ""))
-    return any(
-        word.startswith(_SUCCESS) or (not word.isascii() and any(s in word for s in _SUCCESS))
-        for word in words
-    )
+    return any(word.startswith(_SUCCESS) or (not word.isascii() and any(s in word for s in _SUCCESS)) for word in words)
 
 
 def of_agent(text: str, message: int) -> list[Quote]:
@@ -43,9 +40,7 @@ def of_agent(text: str, message: int) -> list[Quote]:
             continue
         if listed and not is_paste:
             kind, weight, listed = "left", max(weight, _KINDS["left"]), listed - 1
-        weight -= (
-            2.5 * ("narration" in found) + 1.5 * sentence.endswith(":") + max(0, len(sentence) - 170) / 150
-        )
+        weight -= 2.5 * ("narration" in found) + 1.5 * sentence.endswith(":") + max(0, len(sentence) - 170) / 150
         if weight < _LEAST_WEIGHT or sentence.endswith(("?", "？")):
             continue
         terms = prompts.subject(sentence)

@@ -132,8 +132,6 @@ def commits(git: Git, root: str, old: Tree, new: Tree) -> list[tuple[float, str]
     if old.head == new.head or not new.head:
         return []
     span = f"{old.head}..{new.head}" if old.head else new.head
-    log = (
-        git.run(root, "log", "--no-show-signature", "--max-count=30", "--format=%ct %h %s", span, "--") or ""
-    )
+    log = git.run(root, "log", "--no-show-signature", "--max-count=30", "--format=%ct %h %s", span, "--") or ""
     lines = (line.partition(" ") for line in log.split("\n") if line)
     return [(float(moment), rest) for moment, _, rest in lines]

@@ -50,11 +50,7 @@ class _Viewer:
             for pipeline in chain:
                 for at, command in enumerate(pipeline):
                     view = outer.copy()
-                    view.unfinished |= chain[-1][-1].join == "&" or command.opener in (
-                        "for",
-                        "while",
-                        "until",
-                    )
+                    view.unfinished |= chain[-1][-1].join == "&" or command.opener in ("for", "while", "until")
                     filters = self.filters(pipeline[at:], view) + outer_filters
                     self.visit(command.body, filters, view)
                     captured = view.copy()

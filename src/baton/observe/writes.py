@@ -53,9 +53,7 @@ def writes_of(commands: list[Command]) -> Writes:
         folder = command.folder
         if name == "git":
             inner, verb, args = git_parts(args)
-            changed = [
-                locate(inner, each) if each is not ANYWHERE else each for each in git_changes(verb, args)
-            ]
+            changed = [locate(inner, each) if each is not ANYWHERE else each for each in git_changes(verb, args)]
             history |= changes_history(verb, args)
         else:
             changed = changes(name, args, command.stdin or "")
@@ -92,8 +90,7 @@ def _redirected(command: Command) -> list[str]:
     return [
         target
         for operator, target in command.redirections
-        if operator.lstrip("0123456789") in _WRITING_REDIRECTIONS
-        and not (operator.endswith("&") and target.isdigit())
+        if operator.lstrip("0123456789") in _WRITING_REDIRECTIONS and not (operator.endswith("&") and target.isdigit())
     ]
 
 
@@ -133,9 +130,7 @@ def _shown(command: Command) -> list[str]:
         return operands(args, _SHOW_OPERANDS[name]) + fed
     if name not in _SHOW_AFTER_SCRIPT or changes(name, args, ""):
         return []
-    if name.endswith(("grep", "rg")) and (
-        "--files" in args or any(has_letter(args, each) for each in "lLcq")
-    ):
+    if name.endswith(("grep", "rg")) and ("--files" in args or any(has_letter(args, each) for each in "lLcq")):
         return []
     files = after_script(args, _SHOW_AFTER_SCRIPT[name])
     return [each for each in files if each != "." and not each.endswith("/")] + fed

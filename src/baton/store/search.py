@@ -103,9 +103,7 @@ class Search:
             (term, word[: max(2, (len(word) - 1) // 2)], word[(len(word) + 1) // 2 :]) if len(word) > 3 else (term,) * 3
             for term, word in self.wanted.items()
         ]  # fmt: skip
-        likeness = " + ".join(
-            ["2 * (instr(topic, ?) > 0) + (instr(topic, ?) OR instr(topic, ?))"] * len(parts)
-        )
+        likeness = " + ".join(["2 * (instr(topic, ?) > 0) + (instr(topic, ?) OR instr(topic, ?))"] * len(parts))
         where, scope = ("id = ?", [self.task]) if self.task else ("project = ?", [self.project])
         query = (
             f"SELECT id, topic, {likeness} AS likeness FROM tasks WHERE likeness "
@@ -123,9 +121,7 @@ class Search:
 
     def _texts_with_any(self) -> list[Hit]:
         most = max(20, _RANKED // len(self.wanted))
-        return (
-            [hit for term in self.wanted for hit in self._texts([term], most)] if len(self.wanted) > 1 else []
-        )
+        return [hit for term in self.wanted for hit in self._texts([term], most)] if len(self.wanted) > 1 else []
 
     def _texts(self, wanted: list[str], most: int = _RANKED) -> list[Hit]:
         scope = [index.task_term(self.task)] if self.task else [index.project_term(self.project)]
@@ -151,18 +147,9 @@ class Search:
         ]
         tasks = ",".join({str(task) for task, _ in found})
         query = f"SELECT task, detail FROM observations WHERE task IN ({tasks}) AND kind = 'rewound'"
-        rewound = {
-            (task, ref) for task, data in self.store.read(query) for ref in fastjson.load(data)["refs"]
-        }
+        rewound = {(task, ref) for task, data in self.store.read(query) for ref in fastjson.load(data)["refs"]}
         return [
-            Hit(
-                task,
-                WORDS,
-                said.text,
-                "",
-                said.time,
-                "withdrawn" * ((task, said.detail.get("ref")) in rewound),
-            )
+            Hit(task, WORDS, said.text, "", said.time, "withdrawn" * ((task, said.detail.get("ref")) in rewound))
             for task, said in found
             if fold.is_for_the_agent(said)
         ]

@@ -17,9 +17,7 @@ _SIZES = (
 
 
 def used_bytes(store: Store) -> int:
-    pages, free, size = (
-        store.read(f"PRAGMA {name}")[0][0] for name in ("page_count", "freelist_count", "page_size")
-    )
+    pages, free, size = (store.read(f"PRAGMA {name}")[0][0] for name in ("page_count", "freelist_count", "page_size"))
     return int((pages - free) * size)
 
 

@@ -106,16 +106,7 @@ class Store:
             self.write(
                 "UPDATE tasks SET topic = ?, state = ?, worktree = ?, branch = ?, passed = ?, active_at = ?, "
                 "data = ? WHERE id = ?",
-                *(
-                    task.topic,
-                    task.state,
-                    task.worktree,
-                    task.branch,
-                    task.is_passed,
-                    task.active_at,
-                    data,
-                    task.id,
-                ),
+                *(task.topic, task.state, task.worktree, task.branch, task.is_passed, task.active_at, data, task.id),
             )
         for item in task.items:
             if self._is_new("items", (task.id, item.id), dict(vars(item))):
@@ -151,9 +142,7 @@ class Store:
         return self._tasks_where(condition, project, done, most)
 
     def open_tasks_at(self, worktree: str, branch: str, most: int, *, passed: bool) -> list[Task]:
-        condition = (
-            "worktree = ? AND branch = ? AND passed = ? AND state != 'done' ORDER BY active_at DESC LIMIT ?"
-        )
+        condition = "worktree = ? AND branch = ? AND passed = ? AND state != 'done' ORDER BY active_at DESC LIMIT ?"
         return self._tasks_where(condition, worktree, branch, passed, most)
 
     def task_headers(self, project: str, most: int) -> list[Task]:
@@ -162,9 +151,7 @@ class Store:
         return [Task.from_json(row) for row in self._records(query, project, most)]
 
     def recent_topics(self, project: str, most: int) -> list[str]:
-        query = (
-            "SELECT topic FROM tasks WHERE project = ? AND state != 'done' ORDER BY active_at DESC LIMIT ?"
-        )
+        query = "SELECT topic FROM tasks WHERE project = ? AND state != 'done' ORDER BY active_at DESC LIMIT ?"
         return [topic for (topic,) in self.read(query, project, most)]
 
     def add_task(self, task: Task) -> Task:

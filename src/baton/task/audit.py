@@ -88,10 +88,7 @@ def _hop(leg: list[Checkpoint], moves: list[Observation], earlier: list[Hop]) ->
         elif move.text == "refused":
             hop.refused_receipts += 1
         elif move.text == "accepted" and revision == hop.first_revision:
-            hop.receipt, hop.drift = (
-                {key: move.detail[key] for key in ("scope", "limits")},
-                move.detail["drift"],
-            )
+            hop.receipt, hop.drift = ({key: move.detail[key] for key in ("scope", "limits")}, move.detail["drift"])
         elif move.text == "first_write" and revision >= hop.first_revision:
             hop.seconds_to_first_write = round(move.detail["after"], 1)
     return hop
@@ -99,16 +96,7 @@ def _hop(leg: list[Checkpoint], moves: list[Observation], earlier: list[Hop]) ->
 
 def _review(move: Observation) -> Hop:
     author, revision = move.detail["author"], move.detail["revision"]
-    return Hop(
-        author["host"],
-        author["model"],
-        author["session"],
-        revision,
-        revision,
-        move.time,
-        move.time,
-        "reviewed",
-    )
+    return Hop(author["host"], author["model"], author["session"], revision, revision, move.time, move.time, "reviewed")
 
 
 def _milestone(item: Item, digest: Digest, drifted: bool) -> Json:
@@ -163,10 +151,7 @@ def examine(
     audit.hops.sort(key=lambda hop: hop.first_revision)
     audit.milestones = [_milestone(item, digest, drifted) for item in task.current("done")]
     audit.verification_gaps = _gaps(task, digest, drifted)
-    audit.open_risks, audit.never_closed = (
-        task.current("risk"),
-        task.current("open", "blocker", "next", "env"),
-    )
+    audit.open_risks, audit.never_closed = (task.current("risk"), task.current("open", "blocker", "next", "env"))
     audit.forced_gates = [move.detail for move in moves if move.text == "forced"]
     audit.slipped_writes = [move.detail for move in moves if move.text == "slipped"]
     return audit

@@ -40,9 +40,7 @@ def says_nothing(text: str) -> bool:
 class Writer:
     """Applies one author's notes. `typed` is what the user said in this task: (time, its typed sentences)."""
 
-    def __init__(
-        self, task: Task, author: Author, now: float, typed: quoting.Typed, *, may_change: bool
-    ) -> None:
+    def __init__(self, task: Task, author: Author, now: float, typed: quoting.Typed, *, may_change: bool) -> None:
         self.task, self.author, self.now, self.typed, self.may_change = task, author, now, typed, may_change
         self.changes = Changes()
 
@@ -101,9 +99,7 @@ class Writer:
         if item.closed:
             return
         if not reason:
-            raise WrongCall(
-                f"Closing needs a reason after the id, such as `close: {item.id} done, tests added`."
-            )
+            raise WrongCall(f"Closing needs a reason after the id, such as `close: {item.id} done, tests added`.")
         if not self.may_change:
             self._add(Note("note", f"please close {item.id}: {reason}"))
             return

@@ -28,9 +28,7 @@ class Task(Record):
     passed_to: str = ""
     role: str = ""
     in_review: bool = False
-    ending: str = (
-        "normal"  # the owner's last turn: open, normal, limit, error, interrupted, or cut by its end
-    )
+    ending: str = "normal"  # the owner's last turn: open, normal, limit, error, interrupted, or cut by its end
     leg_started: float = 0.0
     active_at: float = 0.0
     fresh: bool = False  # something is new since the last checkpoint

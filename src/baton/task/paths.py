@@ -43,8 +43,4 @@ def touches(pattern: str, target: str) -> bool:
 
 
 def _holds(target: str, pattern: str) -> bool:
-    return (
-        covers(target, pattern.lstrip("/"))
-        if "*" in target
-        else f"/{pattern.lstrip('/')}".startswith(f"/{target}/")
-    )
+    return covers(target, pattern.lstrip("/")) if "*" in target else f"/{pattern.lstrip('/')}".startswith(f"/{target}/")

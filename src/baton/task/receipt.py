@@ -40,9 +40,7 @@ def topic_of(receipt: dict[str, str]) -> str:
 def _tokens(text: str) -> list[str]:
     for placeholder in ("MEANING", "WHAT YOU WILL DO", "WHAT YOU MUST KEEP TO, OR none"):
         text = text.replace(placeholder, " ")
-    spaced = "".join(
-        c if c.isalnum() and c.isascii() else f" {c} " * c.isalnum() or " " for c in text.lower()
-    )
+    spaced = "".join(c if c.isalnum() and c.isascii() else f" {c} " * c.isalnum() or " " for c in text.lower())
     return spaced.split()
 
 
@@ -64,12 +62,8 @@ def faults(task: Task, receipt: dict[str, str], unopened: list[str]) -> list[str
         if since := changes.between(task, old, task.revision).lines()[-15:]:
             found[-1] += f" Changed since revision {given}:\n  " + "\n  ".join(since)
     if len(_own_words(receipt["scope"])) < 2:
-        loops = "".join(
-            f"\n  {i.id} {one_line(i.text, 160)}" for i in task.current("scope", "next", "open")[:5]
-        )
-        found.append(
-            f"`scope:` must say in words what you will do; ids are not enough.{loops and ' Open:'}{loops}"
-        )
+        loops = "".join(f"\n  {i.id} {one_line(i.text, 160)}" for i in task.current("scope", "next", "open")[:5])
+        found.append(f"`scope:` must say in words what you will do; ids are not enough.{loops and ' Open:'}{loops}")
     wanted, named = limits(task), _tokens(receipt["limits"])
     missing = [item for item in wanted if item.id not in named]
     short = min(len(wanted), ENOUGH_LIMITS) - (len(wanted) - len(missing))

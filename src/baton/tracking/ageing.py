@@ -27,15 +27,11 @@ def survey(desk: Desk, before: float, most_bytes: int | None) -> Old:
     sizes, old.bytes_left = space.bytes_by_task(store), space.used_bytes(store)
     # Indexes and half-empty pages are shared out among the tasks.
     scale = min(3.0, old.bytes_left / max(1, sum(sizes.values())))
-    for id, topic, active_at in store.read(
-        "SELECT id, topic, active_at FROM tasks WHERE state = 'done' ORDER BY 3"
-    ):
+    for id, topic, active_at in store.read("SELECT id, topic, active_at FROM tasks WHERE state = 'done' ORDER BY 3"):
         if active_at < before or (most_bytes is not None and old.bytes_left > most_bytes):
             old.tasks[id] = topic
             old.bytes_left -= int(sizes.get(id, 0) * scale)
-    [(old.open_tasks,)] = store.read(
-        "SELECT count(*) FROM tasks WHERE state != 'done' AND active_at < ?", before
-    )
+    [(old.open_tasks,)] = store.read("SELECT count(*) FROM tasks WHERE state != 'done' AND active_at < ?", before)
     idle = _idle_sessions(desk, before)
     old.sessions = [session.key for session in idle if not os.path.exists(session.transcript)]
     old.observations = len(_loose_rows(desk, before))

@@ -75,9 +75,7 @@ def _read(desk: Desk, session: Session, path: str, cursor: Cursor, *, subagent: 
 
     found = follow(hosts.get(session.host), path, cursor, session.root, most_bytes=_CHUNK, subagent=subagent)
     if subagent:
-        found = [
-            each for each in found if each.kind in ("edit", "rewrite", "check", "unfinished", "finished")
-        ]
+        found = [each for each in found if each.kind in ("edit", "rewrite", "check", "unfinished", "finished")]
     record(desk, session, found)
 
 
@@ -87,9 +85,7 @@ def record(desk: Desk, session: Session, observations: list[Observation]) -> Non
     for observation in observations:
         observation.session = session.key
         if observation.kind in ("edit", "plan"):
-            session.heir_of = (
-                ""  # work that began with no prompt, as after a plan, has settled whose task it is
-            )
+            session.heir_of = ""  # work that began with no prompt, as after a plan, has settled whose task it is
     task = desk.store.task(session.task)
     if task is None and observations:
         task = tasks.begin_if_due(desk, session, observations)

@@ -66,9 +66,7 @@ def _age_runs(digest: Digest, last_change: float) -> None:
 def _claim_shell_writes(desk: Desk, session: Session, digest: Digest, moments: dict[str, float]) -> None:
     """A script or a formatter changes files that its command does not name."""
     spans, session.cursor.spans = session.cursor.spans, []
-    written = [
-        p for p, at in moments.items() if p not in digest.files and any(a <= at <= b for a, b in spans)
-    ]
+    written = [p for p, at in moments.items() if p not in digest.files and any(a <= at <= b for a, b in spans)]
     if written:
         from baton.observe.redact import redact
 
@@ -92,10 +90,7 @@ def commit(desk: Desk, task: Task, trigger: str, author: Author, session: Sessio
     checkpoint = Checkpoint(task.revision, trigger, desk.now, author, task.state, branch=task.branch)
     checkpoint.commit = digest.tree.head if digest.tree else ""
     checkpoint.files = [path for path, at in digest.files.items() if not last or at > last[-1].time][-200:]
-    checkpoint.unfinished, checkpoint.background = (
-        list(digest.unfinished.values()),
-        list(digest.background.values()),
-    )
+    checkpoint.unfinished, checkpoint.background = (list(digest.unfinished.values()), list(digest.background.values()))
     if session:
         checkpoint.context_tokens, checkpoint.context_limit = session.cursor.tokens, session.context_limit
         task.owner, session.briefed[str(task.id)] = session.author, task.revision
@@ -110,9 +105,7 @@ def restart_counts(desk: Desk, session: Session) -> None:
     session.checkpoint_step = live.steps(session.key).count
 
 
-def automatic(
-    desk: Desk, session: Session, trigger: str, *, always: bool = False, until: float = 0.0
-) -> bool:
+def automatic(desk: Desk, session: Session, trigger: str, *, always: bool = False, until: float = 0.0) -> bool:
     """A checkpoint of the session's task, if anything is new. Returns whether one was made."""
     task = desk.store.task(session.task)
     if task is None:

@@ -19,9 +19,7 @@ def named_in(desk: Desk, prompt: str) -> Task | None:
     text = prompt[:2000].lower()
     words = {word.partition("@")[0].strip(".,:;!?`'\"()“”‘’。，") for word in text.split()}
     topics = desk.store.recent_topics(desk.checkout.project, _NAMEABLE)
-    found = [
-        t for t in topics if t != "task" and (t in words or (not text.isascii() and len(t) > 3 and t in text))
-    ]
+    found = [t for t in topics if t != "task" and (t in words or (not text.isascii() and len(t) > 3 and t in text))]
     return desk.store.task_named(desk.checkout.project, max(found, key=len)) if found else None
 
 
@@ -43,20 +41,12 @@ def by_words(desk: Desk, words: str) -> Task | None:
 def to_continue(desk: Desk, session: Session, prompt: str) -> Task | None:
     """The one that the prompt describes; else the one offered, passed here, or last worked on here."""
     recent = desk.store.recent_tasks(desk.checkout.project, _RECENT, done=False)
-    recent = [
-        t
-        for t in recent
-        if t.id != session.task and not offers.is_a_passing_question(t, desk.store.digest(t))
-    ]
+    recent = [t for t in recent if t.id != session.task and not offers.is_a_passing_question(t, desk.store.digest(t))]
     recent.sort(
         key=lambda task: (
             task.id != session.offer,
             task.worktree != session.root,
-            not (
-                offers.is_passed_to(task, session.host)
-                and task.passed_to
-                and offers.is_recent(task, desk.now)
-            ),
+            not (offers.is_passed_to(task, session.host) and task.passed_to and offers.is_recent(task, desk.now)),
         )
     )
     own = desk.store.task(session.task)

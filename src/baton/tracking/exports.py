@@ -88,6 +88,4 @@ def _rounds(desk: Desk, task: Task, own: list[Round]) -> list[Round]:
 def _words(desk: Desk, task: Task) -> list[str]:
     seen = desk.store.observations(task, "words", "rewound")
     rewound = {ref for each in seen for ref in each.detail.get("refs", ())}
-    return [
-        each.text for each in seen if fold.is_for_the_agent(each) and each.detail.get("ref") not in rewound
-    ]
+    return [each.text for each in seen if fold.is_for_the_agent(each) and each.detail.get("ref") not in rewound]

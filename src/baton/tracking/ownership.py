@@ -49,10 +49,7 @@ def count_refusal(desk: Desk, session: Session, task: Task, refusal: str) -> boo
 
 def unopened_sources(session: Session, task: Task) -> list[str]:
     """Only a file that is there can be asked for: not a URL, nor one that has gone."""
-    opened = {
-        *session.cursor.opened,
-        *(path for cursor in session.subagents.values() for path in cursor.opened),
-    }
+    opened = {*session.cursor.opened, *(path for cursor in session.subagents.values() for path in cursor.opened)}
     named = (path.partition("#")[0] for item in task.current("source") for path in paths.named_in(item.text))
     files = (checkout.absolute(path, session.root) for path in named if "\0" not in path)
     found = dict.fromkeys(checkout.relative(file, session.root) for file in files if os.path.isfile(file))

@@ -17,9 +17,7 @@ _MOST_LESSONS = 3
 def of(desk: Desk, task: Task) -> Picture:
     digest, owner = desk.store.digest(task), desk.owner_of(task)
     if owner and desk.store.writable and checkpoints.needs_a_look(desk, owner, task):
-        checkpoints.look(
-            desk, owner, task, until=recovery.last_active(owner)
-        )  # or its own work would be drift
+        checkpoints.look(desk, owner, task, until=recovery.last_active(owner))  # or its own work would be drift
     tree = desk.tree(earlier=digest.tree)
     picture = Picture(task, digest, desk.now, drift.measure(desk.git, desk.checkout.root, digest, tree))
     dirty = list(tree.dirty) if tree and tree.is_git else []

@@ -18,9 +18,7 @@ def link_on_the_way(root: str, name: str) -> str:
 def write(root: str, name: str, text: str) -> None:
     """By atomic rename, and readable by others like the repository's other files."""
     if link := link_on_the_way(root, name):
-        raise Refusal(
-            f"{link} is a symbolic link, and Baton writes through none. Replace it with what it names."
-        )
+        raise Refusal(f"{link} is a symbolic link, and Baton writes through none. Replace it with what it names.")
     file = os.path.join(root, name)
     draft = f"{file}.{os.urandom(4).hex()}.tmp"
     try:

@@ -56,9 +56,7 @@ def _held_back(desk: Desk, name: str, there: str | None) -> str:
         return f"{name} was left alone, as it cannot be read as text. Move it away, then save again."
     if sources.holders(desk.store, desk.checkout.project, sources.mark(there)):
         return f"{name} was left alone: it was imported as another task. Give this one a new `topic:`."
-    return (
-        f"{name} was left alone: it has changes that are not imported. Run `baton import {name}`, then save."
-    )
+    return f"{name} was left alone: it has changes that are not imported. Run `baton import {name}`, then save."
 
 
 def _shared_form(desk: Desk, task: Task) -> Handoff:

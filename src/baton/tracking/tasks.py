@@ -18,12 +18,7 @@ _TOPIC_WORDS = 4
 
 def create(desk: Desk, topic: str, owner: Author | None, root: str = "") -> Task:
     task = Task(free_topic(desk, topic), project=desk.checkout.project, worktree=root or desk.checkout.root)
-    task.owner, task.branch, task.leg_started, task.active_at = (
-        owner,
-        desk.checkout.branch,
-        desk.now,
-        desk.now,
-    )
+    task.owner, task.branch, task.leg_started, task.active_at = (owner, desk.checkout.branch, desk.now, desk.now)
     return desk.store.add_task(task)
 
 
@@ -69,11 +64,7 @@ def absorb(desk: Desk, task: Task, observations: list[Observation]) -> None:
             log_move(desk, task, task.owner or Author(), "first_write", after=each.time - task.leg_started)
             task.stage = "active"
         # After a pass, the giver's goodbye changes nothing.
-        if (
-            each.kind in _UNREMARKABLE
-            or task.stage == "done"
-            or (task.stage == "handed-off" and each.kind != "edit")
-        ):
+        if each.kind in _UNREMARKABLE or task.stage == "done" or (task.stage == "handed-off" and each.kind != "edit"):
             continue
         if task.stage in ("paused", "handed-off"):
             task.stage = "active" if fold.is_work(each) else task.stage
@@ -104,9 +95,7 @@ def topic_from(text: str) -> str:
     if wide := [word for word in telling if sentences.is_wide(word[0])]:
         for opening in ("请", "請", "帮我", "幫我", "麻烦", "给", "把", "我想", "我要", "我们", "需要"):
             telling = [word.removeprefix(opening) for word in telling]
-        return (
-            slug(" ".join(telling[:3]))[: 14 if len(wide) * 2 >= len(telling) else 24].strip("-.") or "task"
-        )
+        return slug(" ".join(telling[:3]))[: 14 if len(wide) * 2 >= len(telling) else 24].strip("-.") or "task"
     if len(telling) > 2 and telling[0] in cues.ACTIONS:
         telling = telling[1:]
     return slug(" ".join(telling[:_TOPIC_WORDS]))[:40].strip("-.") or "task"
@@ -116,9 +105,7 @@ def free_topic(desk: Desk, topic: str) -> str:
     query = "SELECT topic FROM tasks WHERE project = ? AND topic BETWEEN ? AND ?"
     desk.store.flush()
     taken = {name for (name,) in desk.store.read(query, desk.checkout.project, topic, f"{topic}-:")}
-    return next(
-        name for n in range(1, len(taken) + 2) if (name := f"{topic}-{n}" if n > 1 else topic) not in taken
-    )
+    return next(name for n in range(1, len(taken) + 2) if (name := f"{topic}-{n}" if n > 1 else topic) not in taken)
 
 
 def rename(desk: Desk, task: Task, topic: str) -> None:

@@ -32,9 +32,7 @@ def run(desk: Desk, call: Call) -> Answer:
         tasks.log_move(desk, task, call.author(session), "refused", faults=len(faults))
         forced = session and ownership.count_refusal(desk, session, task, listed)
     ending = (
-        wording.FORCED_OPEN
-        if forced
-        else f"Then send it again, with the capitals filled in:\n{receipt.form(task)}"
+        wording.FORCED_OPEN if forced else f"Then send it again, with the capitals filled in:\n{receipt.form(task)}"
     )
     raise Refusal(f"{task.topic} is not accepted yet.\n{listed}\n{ending}")
 
@@ -42,9 +40,7 @@ def run(desk: Desk, call: Call) -> Answer:
 def _rival(desk: Desk, call: Call, task: Task, given: dict[str, str]) -> list[str]:
     last = desk.store.checkpoints(task, since=task.revision)
     came_second = bool(last) and last[0].trigger == "accept" and given["version"] != task.version
-    held = (
-        recovery.holder(desk, task) is not None and not call.options.get("take-over") and not task.in_review
-    )
+    held = recovery.holder(desk, task) is not None and not call.options.get("take-over") and not task.in_review
     if not held and not came_second:
         return []
     first = f"{task.owner} ({task.owner.session})" if task.owner and task.owner.session else task.owner
@@ -63,16 +59,12 @@ def _accept(desk: Desk, call: Call, session: Session | None, task: Task, given: 
         return Answer(f"You are reviewing {task.version}, which stays with its owner: {wording.REVIEWING}")
     ownership.take(desk, task, session, author)
     runs = desk.store.digest(task).runs.values()
-    report += [
-        f"`{run.name}` is stale: run it again" for run in runs if run.stale and run.result == "passed"
-    ][-4:]
+    report += [f"`{run.name}` is stale: run it again" for run in runs if run.stale and run.result == "passed"][-4:]
     tasks.log_move(desk, task, author, "accepted", scope=given["scope"], limits=given["limits"], drift=report)
     lines = [f"Accepted. You own {task.version} and may write."]
     if report:
         lines += ["Drift since the checkpoint:", *(f"- {line}" for line in report)]
-        lines.append(
-            "Look at these before you build on them. Correct any note that they outdate with `baton save`."
-        )
+        lines.append("Look at these before you build on them. Correct any note that they outdate with `baton save`.")
     else:
         lines.append("No drift: the checkout is as the last owner left it.")
     if session and session.must_show:

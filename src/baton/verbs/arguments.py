@@ -11,9 +11,7 @@ PAGE = Option("page", "Which page of a long answer.", "N")
 
 
 def usage(verb: Verb) -> str:
-    options = "".join(
-        f" [--{option.name}{f' {option.value}' * bool(option.value)}]" for option in verb.options
-    )
+    options = "".join(f" [--{option.name}{f' {option.value}' * bool(option.value)}]" for option in verb.options)
     return f"baton {verb.name}{options} {verb.takes}".strip()
 
 

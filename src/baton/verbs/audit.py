@@ -24,9 +24,7 @@ _FIGURES = {
 
 def of(desk: Desk, task: Task) -> Audit:
     picture, moves = pictures.of(desk, task), desk.store.observations(task, "move")
-    return examine(
-        task, picture.digest, desk.store.checkpoints(task), moves, drifted=picture.drift.touches_content
-    )
+    return examine(task, picture.digest, desk.store.checkpoints(task), moves, drifted=picture.drift.touches_content)
 
 
 def run(desk: Desk, call: Call) -> Answer:
@@ -35,27 +33,18 @@ def run(desk: Desk, call: Call) -> Answer:
         audit = of(desk, task_meant(desk, call, "".join(call.words[:1])))
     hops = list(enumerate(audit.hops, 1))
     sections = {
-        "Drift at each hop": [
-            f"hop {n}: {'; '.join(h.drift) or 'none'}" for n, h in hops if h.how == "accepted"
-        ],
+        "Drift at each hop": [f"hop {n}: {'; '.join(h.drift) or 'none'}" for n, h in hops if h.how == "accepted"],
         "Files redone": [f"hop {n}: {some(hop.files_redone, 8)}" for n, hop in hops if hop.files_redone],
         "Milestones claimed": [_milestone(milestone) for milestone in audit.milestones],
         "Verification gaps": [one_line(gap) for gap in audit.verification_gaps],
         "Open risks": [facts.note(item) for item in audit.open_risks],
         "Never closed": [facts.note(item) for item in audit.never_closed],
         "Gates forced open": [_by(move) for move in audit.forced_gates],
-        "Writes that slipped past": [
-            f"{some(move['paths'], 5)}, {_by(move)}" for move in audit.slipped_writes
-        ],
-        "Figures": [
-            f"{_FIGURES[key]}: {value:g}" for key, value in audit.figures.items() if value is not None
-        ],
+        "Writes that slipped past": [f"{some(move['paths'], 5)}, {_by(move)}" for move in audit.slipped_writes],
+        "Figures": [f"{_FIGURES[key]}: {value:g}" for key, value in audit.figures.items() if value is not None],
     }
     lines = [
-        line
-        for title, found in sections.items()
-        if found
-        for line in ("", f"{title}:", *(f"- {f}" for f in found))
+        line for title, found in sections.items() if found for line in ("", f"{title}:", *(f"- {f}" for f in found))
     ]
     table = [["hop", "host", "model", "session", "revisions", "how"], *(_row(n, hop) for n, hop in hops)]
     return Answer("\n".join([f"{audit.task}@{audit.revision} is {audit.state}.", *lines]), audit, table)
@@ -63,20 +52,11 @@ def run(desk: Desk, call: Call) -> Answer:
 
 def _row(number: int, hop: Hop) -> list[str]:
     revisions = f"{hop.first_revision}-{hop.last_revision}"
-    return [
-        str(number),
-        hop.host,
-        one_line(hop.model) or "-",
-        one_line(hop.session[:8]) or "-",
-        revisions,
-        hop.how,
-    ]
+    return [str(number), hop.host, one_line(hop.model) or "-", one_line(hop.session[:8]) or "-", revisions, hop.how]
 
 
 def _milestone(milestone: Json) -> str:
-    evidence = (
-        f"observed: {some(milestone['evidence'], 5)}" if milestone["evidence"] else "no evidence observed"
-    )
+    evidence = f"observed: {some(milestone['evidence'], 5)}" if milestone["evidence"] else "no evidence observed"
     return f"{milestone['id']} {one_line(milestone['text'], 300)} ({evidence})"
 
 

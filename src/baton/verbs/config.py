@@ -60,9 +60,7 @@ def _unset(root: str, key: str, in_project: bool) -> Answer:
     changed, remarks = change(root, key, None, in_project=in_project)
     if not changed:
         settings.check_key(key)
-    said = (
-        f"Took {key} out of {_name(in_project)}." if changed else f"{_name(in_project)} does not set {key}."
-    )
+    said = f"Took {key} out of {_name(in_project)}." if changed else f"{_name(in_project)} does not set {key}."
     return _outcome(root, key, said, None, remarks)
 
 
@@ -84,9 +82,7 @@ def change(root: str, key: str, value: Any, *, in_project: bool) -> tuple[bool, 
     new = {name: each for name, each in {**old, key: value}.items() if name != key or value is not None}
     if json.dumps(new) == json.dumps(old):
         return False, []
-    remarks = (
-        [] if _is_plain_json(file) else ["The file is now plain JSON, without any comments that it had."]
-    )
+    remarks = [] if _is_plain_json(file) else ["The file is now plain JSON, without any comments that it had."]
     _write(root, new, in_project)
     return True, remarks
 

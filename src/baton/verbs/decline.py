@@ -18,6 +18,4 @@ def run(desk: Desk, call: Call) -> Answer:
         if task is None:
             return Answer("No task was waiting for this session's answer. Carry on.")
         tasks.log_move(desk, task, call.author(session), "declined")
-        return Answer(
-            f"Declined {task.topic}; it stays as it is. You may write, and your work is a task of its own."
-        )
+        return Answer(f"Declined {task.topic}; it stays as it is. You may write, and your work is a task of its own.")

@@ -22,11 +22,7 @@ def run(desk: Desk, call: Call) -> Answer:
             raise Refusal(f"{task.topic} has revisions up to {task.revision}. `baton log` lists them.")
         span = [c for c in desk.store.checkpoints(task, since=old) if c.revision <= new]
         start = span[0].time if old and span else 0.0
-        runs = [
-            each
-            for each in desk.store.observations(task, "check")
-            if span and start < each.time <= span[-1].time
-        ]
+        runs = [each for each in desk.store.observations(task, "check") if span and start < each.time <= span[-1].time]
     noted = changes.between(task, old, new)
     files = list(dict.fromkeys(path for c in span if c.revision > old for path in c.files))
     checks = {name: result for each in runs for name, result in each.detail["runs"].items()}
@@ -36,6 +32,4 @@ def run(desk: Desk, call: Call) -> Answer:
         lines.append(f"from {span[0].state} by {span[0].author} to {span[-1].state} by {span[-1].author}")
     data = {"task": task.topic, "from": old, "to": new, **vars(noted), "files": files, "checks": checks}
     del data["known"]
-    return Answer(
-        "\n".join([f"{task.topic}, revision {old} to {new}", *(lines or ["Nothing changed."])]), data
-    )
+    return Answer("\n".join([f"{task.topic}, revision {old} to {new}", *(lines or ["Nothing changed."])]), data)

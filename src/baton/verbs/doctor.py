@@ -72,9 +72,7 @@ def check_store() -> Finding:
 
 def check_settings(folder: str) -> list[Finding]:
     found, problems = settings.load(checkout.locate(folder).root)
-    findings = [
-        Finding("settings", FAULT, one_line(each), "Correct or remove that setting.") for each in problems
-    ]
+    findings = [Finding("settings", FAULT, one_line(each), "Correct or remove that setting.") for each in problems]
     if os.environ.get("BATON") == "off":
         findings.append(Finding("settings", FAULT, "BATON=off silences every hook.", "Unset BATON."))
     if not found.enabled:

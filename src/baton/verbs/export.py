@@ -57,9 +57,7 @@ def _wanted(desk: Desk, call: Call) -> list[Task]:
     if call.options.get("all"):
         return desk.store.recent_tasks(desk.checkout.project, -1)[::-1] or [task_meant(desk, call)]
     if revised := [name for name in names if "@" in name]:
-        raise WrongCall(
-            f"An export is of the current revision. `baton show {some(revised, 1)}` has that one."
-        )
+        raise WrongCall(f"An export is of the current revision. `baton show {some(revised, 1)}` has that one.")
     named = {task.id: task for task in (named_task(desk, name) for name in names)}
     return list(named.values()) or [task_meant(desk, call)]
 
@@ -85,9 +83,7 @@ def _template(file: str) -> str:
         with open(file, "rb") as stream:
             data = stream.read(_MOST_TEMPLATE_BYTES + 1)
     except OSError as error:
-        raise Refusal(
-            f"Cannot read the template {one_line(file)}: {error.strerror}. Check the path."
-        ) from None
+        raise Refusal(f"Cannot read the template {one_line(file)}: {error.strerror}. Check the path.") from None
     if len(data) > _MOST_TEMPLATE_BYTES:
         raise Refusal(f"The template {one_line(file)} is larger than 1 MB. Check the path.")
     return decode(data, file)
@@ -103,7 +99,5 @@ def _write(files: dict[str, str], target: str) -> str:
             with open(file, "wb") as stream:
                 stream.write(text.encode("utf-8", "replace"))
         except OSError as error:
-            raise Refusal(
-                f"Cannot write {one_line(file)}: {error.strerror}. Give another `--output`."
-            ) from None
+            raise Refusal(f"Cannot write {one_line(file)}: {error.strerror}. Give another `--output`.") from None
     return target if len(files) > 1 else file

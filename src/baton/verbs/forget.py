@@ -34,9 +34,7 @@ def run(desk: Desk, call: Call) -> Answer:
     lines = [f"Erased {task.topic}: {extent}.", *([] if space.wipe(desk.store) else [BUSY])]
     if os.path.lexists(os.path.join(desk.checkout.root, copy := sharing.name_of(task.topic))):
         lines.append(f"{copy} is still in the repository, and perhaps in its history: `git rm` it.")
-    lines += [
-        f"{folder} is an old, damaged store and may hold it too: delete it." for folder in _old_stores()
-    ]
+    lines += [f"{folder} is an old, damaged store and may hold it too: delete it." for folder in _old_stores()]
     lines += ["The hosts' own transcripts are not touched."] * bool(keys)
     return Answer("\n".join(lines), exit_code=int(BUSY in lines))
 
@@ -68,9 +66,7 @@ def _caught_up(desk: Desk, task: Task, keys: list[str]) -> Task:
     for session in filter(None, map(desk.session, keys)):
         catchup.catch_up(desk, session)
         if catchup.is_behind(session):
-            raise Refusal(
-                "A long transcript of this task is still being read. Nothing was erased: try again."
-            )
+            raise Refusal("A long transcript of this task is still being read. Nothing was erased: try again.")
         if session.task == task.id:
             for transcript in hosts.get(session.host).subagent_transcripts(session.transcript):
                 catchup.catch_up_subagent(desk, session, transcript)

@@ -34,9 +34,7 @@ def run(desk: Desk, call: Call) -> Answer:
     if most is not None and size > most:
         lines.append("That is above the limit, but what is left is open: end a task with `done` or `forget`.")
     elif old.open_tasks:
-        lines.append(
-            f"Kept although as old: {count(old.open_tasks, 'open task')}. `done` or `forget` ends one."
-        )
+        lines.append(f"Kept although as old: {count(old.open_tasks, 'open task')}. `done` or `forget` ends one.")
     data = {
         "dry_run": is_dry,
         "tasks": list(old.tasks.values()),
@@ -51,11 +49,7 @@ def run(desk: Desk, call: Call) -> Answer:
 def _removed(old: ageing.Old, days: int, is_dry: bool) -> str:
     topics = list(old.tasks.values())
     parts = [f"{count(len(topics), 'finished task')} ({some(topics, 20)})"] if topics else []
-    amounts = {
-        "old session": len(old.sessions),
-        "stray observation": old.observations,
-        "spent file": len(old.files),
-    }
+    amounts = {"old session": len(old.sessions), "stray observation": old.observations, "spent file": len(old.files)}
     parts += [count(amount, noun) for noun, amount in amounts.items() if amount]
     if not parts:
         return f"Nothing to remove: no finished task or session is older than {count(days, 'day')}."

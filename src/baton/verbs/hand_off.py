@@ -44,9 +44,7 @@ def run(desk: Desk, call: Call) -> Answer:
         f"{'The notes that you gave are saved. ' * bool(notes)}Run:\n{_as_typed(call)} <<'EOF'{wanted}\nEOF"
     )
     if call.caller == SLASH:
-        return Answer(
-            f"{task.topic} needs notes first.", for_model=f"The user asks you to hand off. {refusal}"
-        )
+        return Answer(f"{task.topic} needs notes first.", for_model=f"The user asks you to hand off. {refusal}")
     raise Refusal(refusal)
 
 
@@ -73,9 +71,7 @@ def _results(desk: Desk, task: Task, digest: Digest) -> list[str]:
     if any(at >= task.leg_started for at in digest.files.values()):
         return []
     said = [each.text for each in desk.store.observations(task, "said")[-1:] if each.time >= task.leg_started]
-    return [
-        f"final answer: {text}" for text in said if digest.answered or len(text.encode()) >= _SHORTEST_ANSWER
-    ]
+    return [f"final answer: {text}" for text in said if digest.answered or len(text.encode()) >= _SHORTEST_ANSWER]
 
 
 def hand_off(desk: Desk, noted: noting.Noted, host: str, role: str, *, review: bool) -> list[str]:
@@ -84,11 +80,7 @@ def hand_off(desk: Desk, noted: noting.Noted, host: str, role: str, *, review: b
         text = one_line(result)[: grammar.MOST_CHARACTERS]
         if all(item.text != text for item in task.items):
             task.add(Item("", "artifact", text, task.owner or Author(), desk.now))
-    if (
-        not task.fresh
-        and task.is_passed
-        and (task.passed_to, task.role, task.in_review) == (host, role, review)
-    ):
+    if not task.fresh and task.is_passed and (task.passed_to, task.role, task.in_review) == (host, role, review):
         return sharing.refresh(desk, task)
     task.stage, task.in_review = "paused" if review else "handed-off", review
     task.passed_to, task.role, task.named, task.active_at = host, role, True, desk.now
@@ -114,8 +106,6 @@ def _answer(desk: Desk, call: Call, task: Task, lines: list[str]) -> Answer:
         lines.append(f"Also uncommitted, but not by this task: {some(picture.others, 8)}.")
     lines += [f"Still failing: {facts.check(picture, run)}." for run in picture.digest.failing()[-3:]]
     where = hosts.get(task.passed_to).title if task.passed_to else "any host"
-    lines.append(
-        f'The user takes it up by saying "continue {task.topic}" in a new session of {where}, in this folder.'
-    )
+    lines.append(f'The user takes it up by saying "continue {task.topic}" in a new session of {where}, in this folder.')
     wants_notes = call.caller == SLASH and task.unnoted
     return Answer("\n".join(lines), for_model=wording.notes_wanted(_as_typed(call)) * wants_notes)

@@ -12,9 +12,7 @@ def run(desk: Desk, call: Call) -> Answer:
     root = desk.checkout.root
     changed, remarks = config.change(root, "share", True, in_project=True)
     lines = [
-        f"Wrote {config.PROJECT_FILE}; commit it."
-        if changed
-        else f"{config.PROJECT_FILE} already says to share.",
+        f"Wrote {config.PROJECT_FILE}; commit it." if changed else f"{config.PROJECT_FILE} already says to share.",
         f"`save`, `pass` and `done` now refresh {sharing.name_of('TOPIC')}, which you commit for colleagues.",
         "The user's own words go in too, as you have set `share_words`."
         if desk.settings.share_words

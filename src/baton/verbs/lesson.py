@@ -26,22 +26,12 @@ def run(desk: Desk, call: Call) -> Answer:
     if changes.says_nothing(text) or text.lower().strip(" .") in _NO_LESSON:
         raise Refusal("Nothing was recorded: a lesson is only for something that was learned. Carry on.")
     if len(text) > notes.MOST_CHARACTERS:
-        raise WrongCall(
-            f"A lesson holds at most {notes.MOST_CHARACTERS} characters. Say it in a sentence or two."
-        )
+        raise WrongCall(f"A lesson holds at most {notes.MOST_CHARACTERS} characters. Say it in a sentence or two.")
     everywhere = bool(call.options.get("global"))
     with desk:
         session = desk.session(call.session)
-        task = (
-            named_task(desk, call.options["task"]).id
-            if "task" in call.options
-            else session.task
-            if session
-            else 0
-        )
-        lesson = Lesson(
-            text, "" if everywhere else desk.checkout.project, task, call.author(session), desk.now
-        )
+        task = named_task(desk, call.options["task"]).id if "task" in call.options else session.task if session else 0
+        lesson = Lesson(text, "" if everywhere else desk.checkout.project, task, call.author(session), desk.now)
         is_new = desk.store.add_lesson(lesson)
     return Answer(
         f"{'Recorded' if is_new else 'Already recorded'} for {'all projects' if everywhere else 'this project'}."

@@ -16,13 +16,7 @@ def run(desk: Desk, call: Call) -> Answer:
         notice = sharing.notice(sharing.waiting(desk))
     tasks = found[: most or None]
     rows = [
-        [
-            t.version,
-            t.state,
-            (t.owner and t.owner.host) or "-",
-            age(desk.now - t.active_at),
-            one_line(t.headline, 40),
-        ]
+        [t.version, t.state, (t.owner and t.owner.host) or "-", age(desk.now - t.active_at), one_line(t.headline, 40)]
         for t in tasks
     ]
     more = "There are older ones: `--limit 0` lists all." * (len(found) > len(tasks))

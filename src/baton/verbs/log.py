@@ -17,9 +17,7 @@ def run(desk: Desk, call: Call) -> Answer:
         checkpoints = desk.store.checkpoints(task)
     if not checkpoints:
         return Answer(f"{task.topic} has no checkpoint yet.", [])
-    return Answer(
-        "", checkpoints, [["rev", "trigger", "time", "by", "what"], *(_row(task, c) for c in checkpoints)]
-    )
+    return Answer("", checkpoints, [["rev", "trigger", "time", "by", "what"], *(_row(task, c) for c in checkpoints)])
 
 
 def _row(task: Task, checkpoint: Checkpoint) -> list[str]:

@@ -67,9 +67,7 @@ def _target(desk: Desk, call: Call, session: Session | None, notes: list[Note], 
     task = desk.store.task_named(desk.checkout.project, topic) or task
     if task is None and session:
         task = desk.store.task(session.offer if session.is_waiting else session.task)
-        task = task or (
-            None if may_begin and (notes or not session.worked) else task_if_any(desk, call, done=False)
-        )
+        task = task or (None if may_begin and (notes or not session.worked) else task_if_any(desk, call, done=False))
     elif task is None and not topic:
         task = task_if_any(desk, call, done=False)
     if task is None or (topic and topic != task.topic and not _may_name(call, session, task, has_mission)):
@@ -136,10 +134,7 @@ def _typed(desk: Desk, task: Task, notes: list[Note]) -> quoting.Typed:
     if not any(note.field in ("constraint", "close") for note in notes):
         return []
     return [
-        (
-            words.time,
-            [s for s, pasted in sentences.split(words.text, words.detail.get("pasted")) if not pasted],
-        )
+        (words.time, [s for s, pasted in sentences.split(words.text, words.detail.get("pasted")) if not pasted])
         for words in desk.store.observations(task, "words")
         if fold.is_for_the_agent(words) and words.detail.get("kind") != "choice"
     ]
@@ -166,19 +161,11 @@ def _follow_up(desk: Desk, call: Call, noted: Noted) -> None:
 def report(noted: Noted) -> list[str]:
     """The ids that were made, and how the notes were taken."""
     changes, lines = noted.changes, []
-    for label, items in (
-        ("Added", changes.added),
-        ("Closed", changes.closed),
-        ("Already there", changes.known),
-    ):
+    for label, items in (("Added", changes.added), ("Closed", changes.closed), ("Already there", changes.known)):
         if items:
             lines.append(f"{label}: {', '.join(f'{item.id} ({item.field})' for item in items)}.")
-    if unquoted := [
-        i.id for i in changes.added if i.field == "constraint" and not i.users and not i.suggested
-    ]:
-        lines.append(
-            f"{', '.join(unquoted)}: kept as your note. Only a user's exact sentence is marked as theirs."
-        )
+    if unquoted := [i.id for i in changes.added if i.field == "constraint" and not i.users and not i.suggested]:
+        lines.append(f"{', '.join(unquoted)}: kept as your note. Only a user's exact sentence is marked as theirs.")
     return lines + noted.remarks
 
 

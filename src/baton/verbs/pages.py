@@ -11,10 +11,7 @@ PAGE_BYTES = 8800
 
 def aligned(table: list[list[str]]) -> list[str]:
     widths = [max(map(width, column)) for column in zip(*table)]
-    return [
-        "  ".join(cell + " " * (room - width(cell)) for cell, room in zip(row, widths)).rstrip()
-        for row in table
-    ]
+    return ["  ".join(cell + " " * (room - width(cell)) for cell, room in zip(row, widths)).rstrip() for row in table]
 
 
 def as_text(answer: Answer, call: Call) -> str:

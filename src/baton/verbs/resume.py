@@ -27,9 +27,7 @@ def run(desk: Desk, call: Call) -> Answer:
         brief = pictures.brief_for(desk, session, task, foot)
         data = {**status.summary(task), "brief": brief, "drift": pictures.of(desk, task).drift}
         if call.session and call.by_person:
-            return Answer(
-                wording.briefed(task), data, for_model=f"The user asks you to continue this task.\n{brief}"
-            )
+            return Answer(wording.briefed(task), data, for_model=f"The user asks you to continue this task.\n{brief}")
         return Answer(brief, data)
 
 

@@ -29,11 +29,7 @@ def run(desk: Desk, call: Call) -> Answer:
         if revision and number(revision, "A revision") != task.revision:
             picture, seen = _as_of(desk, task, int(revision))
         rewound = {ref for each in seen for ref in each.detail.get("refs", ())}
-        words = [
-            each.text
-            for each in seen
-            if fold.is_for_the_agent(each) and each.detail.get("ref") not in rewound
-        ]
+        words = [each.text for each in seen if fold.is_for_the_agent(each) and each.detail.get("ref") not in rewound]
         limits, rest = _limits(picture), _rest(picture, words)
         session = desk.session(call.session) if call.caller == AGENT and not revision else None
         if session and pages.wanted(call) >= len(pages.split("\n".join(limits))):
@@ -43,9 +39,7 @@ def run(desk: Desk, call: Call) -> Answer:
 
 
 def _as_of(desk: Desk, task: Task, revision: int) -> tuple[Picture, list[Observation]]:
-    checkpoint = next(
-        (c for c in desk.store.checkpoints(task, since=revision) if c.revision == revision), None
-    )
+    checkpoint = next((c for c in desk.store.checkpoints(task, since=revision) if c.revision == revision), None)
     if checkpoint is None:
         raise Refusal(f"{task.topic} has revisions 1 to {task.revision}. `baton log` lists them.")
     then, digest = task.as_of(revision), Digest()
@@ -59,9 +53,7 @@ def _as_of(desk: Desk, task: Task, revision: int) -> tuple[Picture, list[Observa
 def _shown(picture: Picture, item: Item) -> Item:
     if item.field != "verify":
         return item
-    return item.copy(
-        text=verification.shown(item.text, picture.digest.runs, drifted=picture.drift.touches_content)
-    )
+    return item.copy(text=verification.shown(item.text, picture.digest.runs, drifted=picture.drift.touches_content))
 
 
 def _section(title: str, lines: list[str]) -> list[str]:
@@ -84,9 +76,7 @@ def _rest(picture: Picture, words: list[str]) -> list[str]:
     waiting = [item for item in task.items if item.suggested and not item.closed]
     sections = {
         "Notes": _notes(picture, [field for field in FIELDS if field not in AIM_AND_LIMITS]),
-        "Suggestions (the owner adopts one with `take: ID`)": [
-            f"from {i.author}: {facts.note(i, 0)}" for i in waiting
-        ],
+        "Suggestions (the owner adopts one with `take: ID`)": [f"from {i.author}: {facts.note(i, 0)}" for i in waiting],
         "Outcome unknown": [one_line(call) for call in digest.unfinished.values()],
         "Checks (observed)": [facts.check(picture, run) for run in digest.runs.values() if not run.outdone],
         "Since the checkpoint": facts.drift(picture.drift, most=100),
@@ -121,12 +111,7 @@ def _data(picture: Picture, words: list[str]) -> Json:
         "user_words": [{"text": text} for text in words],
         "files": [{"path": path, "uncommitted": path in picture.uncommitted} for path in digest.files],
         "checks": [
-            {
-                "command": run.name,
-                "result": run.result,
-                "stale": picture.is_stale(run),
-                "summary": run.summary,
-            }
+            {"command": run.name, "result": run.result, "stale": picture.is_stale(run), "summary": run.summary}
             for run in digest.runs.values()
         ],
         "unfinished": list(digest.unfinished.values()),

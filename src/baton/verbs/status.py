@@ -49,31 +49,16 @@ def _of_the_task(desk: Desk, call: Call) -> Answer:
         tokens, limit = (session.cursor.tokens, session.context_limit) if session else (0, 0)
         held = recovery.holder(desk, task) is not None
         last = desk.store.checkpoints(task, since=task.revision)
-        move = (
-            task.last_move
-            if last and last[0].trigger in ("manual", "accept")
-            else "".join(c.trigger for c in last)
-        )
+        move = task.last_move if last and last[0].trigger in ("manual", "accept") else "".join(c.trigger for c in last)
         about = {
             "task": f"{task.version}: {one_line(task.headline, 100)}".rstrip(": "),
             "state": wording.state(task),
-            "owner": f"{handoffs.agent(task.owner)}, session {session.id[:8]}"
-            if session
-            else task.owner or "nobody",
+            "owner": f"{handoffs.agent(task.owner)}, session {session.id[:8]}" if session else task.owner or "nobody",
             "last move": f"{move}, {age(desk.now - last[0].time)}" if last else "no checkpoint yet",
-            "next agent": (task.passed_to or "any")
-            if task.is_passed
-            else "the owner, at work"
-            if held
-            else "any",
+            "next agent": (task.passed_to or "any") if task.is_passed else "the owner, at work" if held else "any",
             "context": fill(tokens, limit),
         }
-        data = {
-            **summary(task),
-            "held": held,
-            "context_tokens": tokens or None,
-            "context_limit": limit or None,
-        }
+        data = {**summary(task), "held": held, "context_tokens": tokens or None, "context_limit": limit or None}
         return Answer("\n".join(f"{label + ':':12}{value}" for label, value in about.items()), data)
 
 
@@ -81,6 +66,4 @@ def fill(tokens: int, limit: int) -> str:
     """A share is given only against a limit that the count does not disprove."""
     if not tokens:
         return "not known"
-    return f"{tokens:,} tokens" + (
-        f", {tokens / limit:.0%} of the way to compaction" if tokens <= limit else ""
-    )
+    return f"{tokens:,} tokens" + (f", {tokens / limit:.0%} of the way to compaction" if tokens <= limit else "")

@@ -39,9 +39,7 @@ class Lists:
         elif seen.kind == "check":
             # A background run is seen twice: when it starts, and when it ends.
             check = self.checks.setdefault(detail["call"] or object(), {"command": seen.text, "stale": False})
-            check.update(
-                result=detail["result"], stale=check["stale"] or detail["stale"], summary=detail["summary"]
-            )
+            check.update(result=detail["result"], stale=check["stale"] or detail["stale"], summary=detail["summary"])
             self._fresh.append(check)
         elif seen.kind in ("edit", "rewrite"):
             if seen.kind == "edit":

@@ -40,9 +40,7 @@ def _check(ctx: click.Context, param: click.Parameter, file: Path | None) -> Non
 
 _AT_ONCE: dict[str, Any] = {"is_eager": True, "expose_value": False}
 command.params += [
-    click.Option(
-        ["--schema"], is_flag=True, callback=_print_schema, help="Print the JSON Schema.", **_AT_ONCE
-    ),
+    click.Option(["--schema"], is_flag=True, callback=_print_schema, help="Print the JSON Schema.", **_AT_ONCE),
     click.Option(
         ["--check"],
         type=click.Path(exists=True, dir_okay=False, path_type=Path),

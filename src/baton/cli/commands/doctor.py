@@ -52,9 +52,7 @@ def _examine(host: Host, fired: str) -> list[Finding]:
     except BatonError as error:
         return [Finding(host.name, FAULT, str(error), f"Mend or update {host.title} itself.")]
     if found is None:
-        return [
-            Finding(host.name, NOTICE, f"{host.title} has no Baton.", f"Run `baton install {host.name}`.")
-        ]
+        return [Finding(host.name, NOTICE, f"{host.title} has no Baton.", f"Run `baton install {host.name}`.")]
     findings = _faults(host, found) or [_firing(host, fired)]
     return [*findings, doctor.check_hand_off(host.name, found.folder)] if found.folder else findings
 

@@ -19,11 +19,7 @@ from baton.tracking import imports
 from baton.tracking.desk import Desk
 from baton.verbs.call import Answer, Call
 
-_EXAMPLES = (
-    "baton import HANDOFF.md",
-    "baton import .baton/handoffs",
-    "baton import session.jsonl --task retries",
-)
+_EXAMPLES = ("baton import HANDOFF.md", "baton import .baton/handoffs", "baton import session.jsonl --task retries")
 _MOST_PLACEMENTS = 60
 
 
@@ -40,9 +36,7 @@ def command(paths: tuple[Path, ...], task: str | None, as_json: bool) -> None:
     # All is read before anything is stored, so that one bad file leaves the store as it was.
     found = [(path, each) for path, host in hosts.items() if not host for each in importer.read(path)]
     if topic and len(topics := list({each.handoff.topic: 0 for _, each in found})) > 1:
-        raise WrongCall(
-            f"`--task` takes one task, but these are {len(topics)}: {some(topics, 4)}. Leave it out."
-        )
+        raise WrongCall(f"`--task` takes one task, but these are {len(topics)}: {some(topics, 4)}. Leave it out.")
     desk = shared.open_desk()
     answers = _files(desk, found, topic)
     answers += [_transcript(desk, host, path, topic) for path, host in hosts.items() if host]
@@ -137,8 +131,7 @@ def _transcript(desk: Desk, host: Host, path: Path, topic: str) -> Answer:
         return Answer(f"Nothing is new for {task.version}.", data)
     amounts = ", ".join(count(amount, noun) for noun, amount in read.amounts.items())
     return Answer(
-        f"Imported {task.version} from a {host.title} transcript: {amounts}.\n{_how_to_go_on(task.topic)}",
-        data,
+        f"Imported {task.version} from a {host.title} transcript: {amounts}.\n{_how_to_go_on(task.topic)}", data
     )
 
 

@@ -109,6 +109,4 @@ def _again(relay: runner.Relay) -> str:
     """Permissions are not remembered, so they are named again."""
     minutes = f"{relay.minutes:g}" * (relay.minutes != _DEFAULT_MINUTES)
     options = {"task": relay.task.topic, "allow": relay.allow, "fallback": relay.fallback, "timeout": minutes}
-    return shlex.join(
-        ["baton", "relay", *(w for key, value in options.items() if value for w in (f"--{key}", value))]
-    )
+    return shlex.join(["baton", "relay", *(w for key, value in options.items() if value for w in (f"--{key}", value))])

@@ -20,9 +20,7 @@ from baton.verbs.call import Call, task_meant
 _GIT_SECONDS = 5.0
 
 
-@click.command(
-    "report", epilog=example("baton report --output report.html", "baton report --all > project.html")
-)
+@click.command("report", epilog=example("baton report --output report.html", "baton report --all > project.html"))
 @click.option("--task", metavar="NAME", shell_complete=complete_topic, help="The task, by its topic.")
 @click.option("--all", "whole_project", is_flag=True, help="Every task of this project.")
 @click.option("--output", metavar="FILE", type=click.Path(path_type=Path), help="Where to write the page.")

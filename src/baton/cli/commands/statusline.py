@@ -63,9 +63,7 @@ def _read_object(found: list[Json]) -> None:
 
 
 def _parts(payload: Json) -> list[str]:
-    events = {
-        name: event for name in hosts.names() if (event := hosts.get(name).event("statusline", payload))
-    }
+    events = {name: event for name in hosts.names() if (event := hosts.get(name).event("statusline", payload))}
     place = checkout.locate(next((event.cwd for event in events.values() if event.cwd), "."))
     if os.environ.get("BATON") == "off" or not settings.load(place.root)[0].enabled:
         return ["off"]

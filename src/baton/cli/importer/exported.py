@@ -86,9 +86,7 @@ class _Scanner:
     def __init__(self, page: _Page, task: TaskLines) -> None:
         self.page, self.task = page, task
         pages = PAGES.get(page.layout, [])
-        self.slots = {
-            name.casefold(): slot for each in pages for slot in each.slots for name in (slot.en, slot.zh)
-        }
+        self.slots = {name.casefold(): slot for each in pages for slot in each.slots for name in (slot.en, slot.zh)}
         self.inline = any(each.style != "sections" for each in pages)
         self.heading = self.unwritten_heading = ""
         self.slot: Slot | None = None

@@ -87,9 +87,7 @@ def _outline(text: str, path: Path) -> Section:
         if vocabulary.normal(page.heading) == "next task":
             # In Baton Pass this is the next step, where anywhere else it is the mission.
             for section in page.children:
-                section.heading = (
-                    "Next task" if vocabulary.normal(section.heading) == "task" else section.heading
-                )
+                section.heading = "Next task" if vocabulary.normal(section.heading) == "task" else section.heading
     return root
 
 
@@ -126,9 +124,7 @@ def _names_a_field(heading: str) -> bool:
 def _title_from_first_line(root: Section) -> Section | None:
     line, _, rest = root.blocks[0].text.partition("\n")
     label = find_label(line)
-    is_sentence = line.endswith((".", "。", ":", "：", ">")) or (
-        rest and not find_label(rest.partition("\n")[0])
-    )
+    is_sentence = line.endswith((".", "。", ":", "：", ">")) or (rest and not find_label(rest.partition("\n")[0]))
     if (label and label.meaning.field) or is_sentence or len(line) > _LONGEST_TITLE:
         return None
     root.blocks[0].text = rest
@@ -161,6 +157,4 @@ def _layout(text: str) -> str:
 
 def _defines_a_skill(text: str) -> bool:
     front = _FRONT_MATTER.match(text)
-    return bool(
-        front and {"name", "description"} <= {line.partition(":")[0] for line in front[1].split("\n")}
-    )
+    return bool(front and {"name", "description"} <= {line.partition(":")[0] for line in front[1].split("\n")})

@@ -11,9 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 # Inline markup, HTML and link definitions stay as typed. The rule for quotes can take quadratic time.
-_PARSER = MarkdownIt("commonmark", {"maxNesting": 8}).disable(
-    ["inline", "html_block", "reference", "blockquote"]
-)
+_PARSER = MarkdownIt("commonmark", {"maxNesting": 8}).disable(["inline", "html_block", "reference", "blockquote"])
 _OTHER_BULLET = re.compile(r"^([ \t]*)(?:[–•·●▪◦－][ \t\u3000]*|[-*+]\u3000)")
 _OTHER_NUMBER = re.compile(r"^([ \t]*)\d{1,3}(?:[、．）]|\.(?=[\u3400-\u9fff]))[ \t]*")
 _TIGHT_HEADING = re.compile(r"^(#{1,6})(?:\u3000|(?=[\u3400-\u9fff])|(?<=##)(?=[A-Z]))")

@@ -53,18 +53,14 @@ class TaskLines:
         if not self._add_record(key, text, attributes or {}, place):
             position = (attributes or {}).pop("#", None)
             item = validate(Item, _item(key, text, attributes or {}), place)
-            self.items.append(
-                (position if isinstance(position, int) else float("inf"), Placed(heading, item))
-            )
+            self.items.append((position if isinstance(position, int) else float("inf"), Placed(heading, item)))
 
     def draft(self, layout: str, attributes: Json) -> Draft:
         state = {key: _latest(key, values) for key, values in self.turn_state.items()}
         handoff = validate(Handoff, {**attributes, "topic": unescape(self.title), **state}, self.name)
         for name in ("files", "uncommitted", "checks", "words", "rounds"):
             setattr(handoff, name, getattr(self.observed, name))
-        owners, next_agents = (
-            list(map(str, self.turn_state.get(key, []))) for key in ("owner", "next_agent")
-        )
+        owners, next_agents = (list(map(str, self.turn_state.get(key, []))) for key in ("owner", "next_agent"))
         placed = [each for _, each in sorted(self.items, key=lambda pair: pair[0])]
         return Draft(handoff, layout, placed, owners, next_agents)
 
@@ -81,12 +77,7 @@ class TaskLines:
         elif key == "checks" and label:
             self.observed.checks.append(validate(Check, {**attributes, **_check(label, aside, rest)}, place))
         elif key == "rounds" and (revisions := _REVISIONS.match(label)):
-            shown = {
-                "agent": aside,
-                "summary": rest,
-                "first_revision": revisions[1],
-                "last_revision": revisions[2],
-            }
+            shown = {"agent": aside, "summary": rest, "first_revision": revisions[1], "last_revision": revisions[2]}
             self.observed.rounds.append(validate(Round, {**attributes, **shown}, place))
         else:
             return False

@@ -55,9 +55,7 @@ def _short(placed: list[Placed]) -> Iterator[Placed]:
         yield Placed(each.heading, each.item.copy(text=first))
         for piece in rest:
             state = {"closed": each.item.closed, "suggested": each.item.suggested}
-            yield Placed(
-                each.heading, Item.from_json({"id": "", "field": each.item.field, "text": piece, **state})
-            )
+            yield Placed(each.heading, Item.from_json({"id": "", "field": each.item.field, "text": piece, **state}))
 
 
 def _pieces(text: str) -> Iterator[str]:

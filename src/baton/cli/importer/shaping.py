@@ -8,9 +8,7 @@ from baton.cli.importer import vocabulary
 
 _PATH = re.compile(r"(?<![\w./*:~-])(?:[\w.*~-]*+/[\w./*-]*+|[\w*-]*+(?:\.[A-Za-z][A-Za-z0-9]{1,9}+)++)")
 _COMMAND = re.compile(r"`([^`\n]+)` ?(?:[:：—–→]|-+>? )\s*(.+)", re.DOTALL)
-_PLACEHOLDER = re.compile(
-    r"<[^<>]*>|<!--.*-->|\[[^\[\]]*\]|\{\{[^{}]*\}\}|\([^()]*\)|（[^（）]*）", re.DOTALL
-)
+_PLACEHOLDER = re.compile(r"<[^<>]*>|<!--.*-->|\[[^\[\]]*\]|\{\{[^{}]*\}\}|\([^()]*\)|（[^（）]*）", re.DOTALL)
 _FIRST_CLAUSE = re.compile(r"[.。;；,，(（—]| - ")
 _EXCEPTION = re.compile(r"\b(?:but|except|however|apart from|other than)\b|但|除了", re.IGNORECASE)
 _OUTPUT = re.compile(r"(?:产出|產出|\b[Oo]utput)[:：] ?(\S[^\n]*)")
@@ -31,9 +29,7 @@ def is_empty(text: str, field: str) -> bool:
 def shaped(field: str, text: str, heading: str) -> list[tuple[str, str]]:
     """The items that one entry gives, as field and text."""
     if field == "no_go":
-        clauses = (
-            [text] if "\n" in text else [each.strip() for each in _SEMICOLON.split(text) if each.strip()]
-        )
+        clauses = [text] if "\n" in text else [each.strip() for each in _SEMICOLON.split(text) if each.strip()]
         clauses = clauses if any(map(starts_with_path, clauses[1:])) else [text]
         return [("no_go" if starts_with_path(clause) else "constraint", clause) for clause in clauses]
     if field == "source":
@@ -57,8 +53,6 @@ def _has_path(text: str) -> bool:
 
 def _progress_and_duty(text: str) -> list[tuple[str, str]]:
     clauses = _CLAUSE.findall(text)
-    first = next(
-        (at for at, clause in enumerate(clauses) if vocabulary.has_word("duty", clause)), len(clauses)
-    )
+    first = next((at for at, clause in enumerate(clauses) if vocabulary.has_word("duty", clause)), len(clauses))
     parts = {"status": "".join(clauses[:first]), "scope": "".join(clauses[first:])}
     return [(field, part.strip("，； ")) for field, part in parts.items() if part.strip()]

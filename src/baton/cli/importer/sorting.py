@@ -57,9 +57,7 @@ class Sorter:
     def _section(self, section: Section, outer: _Context) -> None:
         context = self._context(section, outer)
         meaning = vocabulary.heading(section.heading)
-        says_more = meaning.extra > _SAYS_MORE or any(
-            map(str.isdigit, section.heading.lstrip("0123456789. "))
-        )
+        says_more = meaning.extra > _SAYS_MORE or any(map(str.isdigit, section.heading.lstrip("0123456789. ")))
         unsaid = len(self._unsaid)
         if section.heading and section is not self._title and (says_more or not meaning.field):
             self._unsaid.append(section.heading)
@@ -70,9 +68,7 @@ class Sorter:
         if len(self._unsaid) > unsaid:
             # A heading with nothing under it is itself what there is to say.
             text = self._unsaid.pop()
-            field = (
-                outer.meaning.field if outer.meaning.field in FIELDS.keys() - {*_BROAD, "blocker"} else "note"
-            )
+            field = outer.meaning.field if outer.meaning.field in FIELDS.keys() - {*_BROAD, "blocker"} else "note"
             self._add(field, text, outer._replace(lead=""), outer.heading, exact=False)
 
     def _context(self, section: Section, outer: _Context) -> _Context:
@@ -84,11 +80,7 @@ class Sorter:
             return _Context(Meaning(), section.heading, section.heading, older or section.heading)
         if stacks.is_entry(section) and (meaning.weak or meaning.share < 0.5) and section.children:
             meaning = Meaning()
-        if (
-            outer.meaning.field in ("next", "open")
-            and not outer.meaning.weak
-            and _STEP.match(section.heading)
-        ):
+        if outer.meaning.field in ("next", "open") and not outer.meaning.weak and _STEP.match(section.heading):
             meaning = Meaning()
         if meaning.field in ("topic", "turn_state") and meaning.extra:
             meaning = Meaning()
@@ -117,9 +109,7 @@ class Sorter:
         if label.name and not (governs and _is_implied(entry, field)):
             text = _led(label.name, text)
         exact = governs and label.name.lower() == field
-        self._add(
-            field, text, context._replace(lead="") if governs and field != "note" else context, heading, exact
-        )
+        self._add(field, text, context._replace(lead="") if governs and field != "note" else context, heading, exact)
         if field == "mission" and self.placed[-1].item.field == "mission":
             weak = (label.meaning if governs else context.meaning).weak
             self._missions.append(((bool(context.older), weak), self.placed[-1]))
@@ -162,11 +152,7 @@ def _overrides(inner: Meaning, outer: Meaning) -> bool:
         return False
     if inner.weak:
         is_overview = inner.field == "mission" and (outer.field or inner.share < 0.5)
-        return (
-            not is_overview
-            and (outer.weak or outer.field in _BROAD)
-            and (not outer.field or inner.share >= 0.5)
-        )
+        return not is_overview and (outer.weak or outer.field in _BROAD) and (not outer.field or inner.share >= 0.5)
     named_in_passing = outer.share == 0
     return outer.weak or named_in_passing or outer.field in _BROAD or inner.share >= 0.7
 
@@ -181,11 +167,7 @@ def _label_governs(entry: Entry, section: Meaning) -> bool:
         return False  # the problem, its impact and the new rule are parts of one lesson
     if meaning.field not in FIELDS:
         return section.field in _BROAD and (meaning.field != "topic" or not section.field)
-    if (
-        entry.inline
-        and section.field not in _BROAD
-        and meaning.field in ("status", "mission", "source", "note")
-    ):
+    if entry.inline and section.field not in _BROAD and meaning.field in ("status", "mission", "source", "note"):
         return False  # the status or goal of one piece of work, not of the task
     if entry.inline and meaning.weak:
         return not section.field or meaning.field == section.field

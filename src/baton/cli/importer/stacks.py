@@ -26,8 +26,7 @@ _DATES = [
 _SLASHED = re.compile(rf"\b(\d\d?)/(\d\d?)/{_YEAR}")
 _TIME = re.compile(r"(?<!\d)(\d\d?):(\d\d)")
 _NUMBER = re.compile(
-    r"(?:session|round|hand-?off|entry|会话|세션|セッション) ?#?(\d{1,5})(?![\d/-])|第 ?(\d{1,5}) ?[轮輪次]",
-    re.I,
+    r"(?:session|round|hand-?off|entry|会话|세션|セッション) ?#?(\d{1,5})(?![\d/-])|第 ?(\d{1,5}) ?[轮輪次]", re.I
 )
 _OPENING_LINES = 6
 

@@ -66,9 +66,7 @@ def _storable(value: Any, depth: int) -> Any:
 
 def read(text: str, path: Path) -> list[Draft]:
     values = [each for document in documents(text, str(path)) for each in _tasks(document)]
-    names = [
-        f"{path}, task {number}" if len(values) > 1 else str(path) for number in range(1, len(values) + 1)
-    ]
+    names = [f"{path}, task {number}" if len(values) > 1 else str(path) for number in range(1, len(values) + 1)]
     return [_draft(value, name, path) for value, name in zip(values, names, strict=True)]
 
 

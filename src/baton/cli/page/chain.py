@@ -12,12 +12,7 @@ from baton.task.items import SUPERSEDED
 from baton.task.model import Checkpoint
 from baton.text import count
 
-_HOW = {
-    "began": "began the task",
-    "accepted": "accepted it",
-    "cleared": "carried on",
-    "reviewed": "reviewed it",
-}
+_HOW = {"began": "began the task", "accepted": "accepted it", "cleared": "carried on", "reviewed": "reviewed it"}
 _HOPS_SHOWN = 8
 
 

@@ -69,9 +69,7 @@ def _points(history: History) -> list[Point]:
         if each.context_tokens:
             session = session_key(each.author.host, each.author.session)
             label = f"@{each.revision} {each.trigger}"
-            points.append(
-                Point(each.time, each.context_tokens, session, "checkpoint", label, each.context_limit)
-            )
+            points.append(Point(each.time, each.context_tokens, session, "checkpoint", label, each.context_limit))
     return sorted(points, key=lambda point: point.time)
 
 

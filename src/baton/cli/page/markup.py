@@ -39,9 +39,7 @@ def listing(rows: list[Html], most: int = 8) -> Html:
     """Rows past the first few are folded away, never dropped."""
     if len(rows) <= most + 2:
         return tag("ul.rows", *rows) if rows else Html()
-    return Html(
-        tag("ul.rows", *rows[:most]) + folded(f"{len(rows) - most} more", tag("ul.rows", *rows[most:]))
-    )
+    return Html(tag("ul.rows", *rows[:most]) + folded(f"{len(rows) - most} more", tag("ul.rows", *rows[most:])))
 
 
 def row(label: str, *content: str) -> Html:

@@ -134,9 +134,7 @@ def _run(history: History, run: Run) -> Html:
     own = (each for each in history.checks if run.name in each.detail["runs"])
     results = list({each.detail["call"] or each.time: each.detail["runs"][run.name] for each in own}.values())
     record = f" · {count(len(results), 'run')}, {results.count('failed')} failed" * (len(results) > 1)
-    return row(
-        label, tag("code", run.name), tag("p", about), tag("p.meta", "observed ", moment(run.time), record)
-    )
+    return row(label, tag("code", run.name), tag("p", about), tag("p.meta", "observed ", moment(run.time), record))
 
 
 def _milestones(history: History) -> Iterator[Html]:

@@ -110,9 +110,7 @@ class Relay:
             with progress.running(self._label(leg)):
                 ending = tether.run(command, _lock_file(task, "leg"), self.minutes * 60 or None)
         except tether.OutOfTime:
-            raise BatonError(
-                f"{leg} was stopped at its limit of {self.minutes:g} min. Raise --timeout."
-            ) from None
+            raise BatonError(f"{leg} was stopped at its limit of {self.minutes:g} min. Raise --timeout.") from None
         return program.outcome(*ending)
 
     def _finish(self, leg: Leg, outcome: Outcome, began: float) -> None:

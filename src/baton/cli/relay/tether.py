@@ -45,11 +45,7 @@ def run(command: list[str], lock: str, seconds: float | None) -> tuple[int, str,
                 tether.communicate()
         for stream in (stdout, stderr):
             stream.seek(0)
-        return (
-            tether.returncode,
-            stdout.read().decode(errors="replace"),
-            stderr.read().decode(errors="replace"),
-        )
+        return (tether.returncode, stdout.read().decode(errors="replace"), stderr.read().decode(errors="replace"))
 
 
 def _parents() -> dict[int, int]:

@@ -26,14 +26,10 @@ _EVIDENCE = re.compile(
     r"|证据|證據|来源|來源|产出|详见|参见",
     re.IGNORECASE,
 )
-_HEDGE = re.compile(
-    r"\b(?:should|probably|seems?|hopefully|i think|likely)\b|应该|應該|大概|可能|估计", re.IGNORECASE
-)
+_HEDGE = re.compile(r"\b(?:should|probably|seems?|hopefully|i think|likely)\b|应该|應該|大概|可能|估计", re.IGNORECASE)
 _PRIORITY = re.compile(r"\bP[0-2]\b", re.IGNORECASE | re.ASCII)
 _PATH = re.compile(r"(?<![\w/:.~@*{}<>$-])(?:[\w.-]{1,80}/){0,20}[\w.-]{1,80}\.[a-z]{1,5}(?![\w/(*])")
-_REMOVED = re.compile(
-    r"\b(?:delet|remov|renam|moved|to (?:be )?creat)|删除|刪除|移除|重命名|待建", re.IGNORECASE
-)
+_REMOVED = re.compile(r"\b(?:delet|remov|renam|moved|to (?:be )?creat)|删除|刪除|移除|重命名|待建", re.IGNORECASE)
 _TOKENS_A_POINT = 250
 
 
@@ -62,12 +58,7 @@ def faults(subject: Subject) -> list[Fault]:
 
 def _required(subject: Subject, judge: Specificity) -> Iterator[Fault]:
     handoff = subject.handoff
-    given = {
-        "topic": True,
-        "open": handoff.state == "done",
-        "artifact": handoff.files,
-        "verify": handoff.checks,
-    }
+    given = {"topic": True, "open": handoff.state == "done", "artifact": handoff.files, "verify": handoff.checks}
     for field in subject.settings.required:
         noted = [item.text for item in subject.current(field, *_STAND_INS.get(field, ()))]
         if field == "artifact":
@@ -88,9 +79,7 @@ def _vague(vague: list[Item], judged: list[Item]) -> Iterator[Fault]:
 
 
 def _ungrounded(subject: Subject) -> Iterator[Fault]:
-    if not (
-        subject.handoff.files or subject.handoff.checks or any(has_anchor(i.text) for i in subject.items)
-    ):
+    if not (subject.handoff.files or subject.handoff.checks or any(has_anchor(i.text) for i in subject.items)):
         yield Fault("ungrounded")
 
 

@@ -108,9 +108,7 @@ def of_file(path: Path) -> list[Subject]:
         if place.is_git:
             _look_at(subject, place)
             subject.folders.append(folder)
-            subject.dirty = [
-                d for d in subject.dirty if not Path(place.root, d).is_relative_to(path.resolve())
-            ]
+            subject.dirty = [d for d in subject.dirty if not Path(place.root, d).is_relative_to(path.resolve())]
         subjects.append(subject)
     return subjects
 

@@ -6,19 +6,7 @@ from collections.abc import Iterator
 
 from baton.hosts import fields
 from baton.hosts.claude import rows
-from baton.hosts.entries import (
-    Background,
-    Delegated,
-    Edited,
-    Entry,
-    Finished,
-    Opened,
-    Plan,
-    Ran,
-    Started,
-    Todos,
-    Words,
-)
+from baton.hosts.entries import Background, Delegated, Edited, Entry, Finished, Opened, Plan, Ran, Started, Todos, Words
 from baton.hosts.fields import mapping, mappings
 from baton.hosts.fields import text as string
 from baton.record import Json

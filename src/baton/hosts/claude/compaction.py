@@ -27,11 +27,7 @@ def _flag() -> int:
 
 def _setting(project: str, model: str) -> int:
     user = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
-    for file in (
-        f"{project}/.claude/settings.local.json",
-        f"{project}/.claude/settings.json",
-        f"{user}/settings.json",
-    ):
+    for file in (f"{project}/.claude/settings.local.json", f"{project}/.claude/settings.json", f"{user}/settings.json"):
         settings = fastjson.load(home.read(file))
         for place in (mapping(mapping(settings.get("modelSettings")).get(model)), settings):
             if window := _tokens(place.get("autoCompactWindow")):

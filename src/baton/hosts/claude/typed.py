@@ -109,9 +109,7 @@ class Typed:
         elif operation == "popAll":
             self.queued[:] = [message for message in self.queued if message["taken"]]
             yield Rewound([_ref(message) for message in waiting if message["told"]])
-        elif message := next(
-            (each for each in waiting if each["text"] == text), waiting[0] if waiting else {}
-        ):
+        elif message := next((each for each in waiting if each["text"] == text), waiting[0] if waiting else {}):
             message["taken"] = True
             if operation == "remove":
                 yield from self._tell(message)

@@ -120,9 +120,7 @@ class Calls:
                 result = results.of_call(output)
                 yield from self.jobs.report(job, result) if result.ran else ()
         elif "wait" in awaited:
-            for cell in [key for key, each in self.waiting.items() if each.get("cell") == awaited["wait"]][
-                -1:
-            ]:
+            for cell in [key for key, each in self.waiting.items() if each.get("cell") == awaited["wait"]][-1:]:
                 yield from self._cell_replied(cell, self.waiting.pop(cell), output)
         elif "commands" in awaited:
             yield from self._cell_replied(call, awaited, output)
@@ -156,18 +154,14 @@ class Calls:
 
     def _share_out(self, call: str, cell: Json, parts: list[str], failed: bool) -> Iterator[Entry]:
         commands = cell["commands"]
-        for (index, polled), result in zip(
-            commands, results.share_out(parts, len(commands)) if commands else ()
-        ):
+        for (index, polled), result in zip(commands, results.share_out(parts, len(commands)) if commands else ()):
             job = "".join(self.jobs.find(process=polled)[-1:]) if polled else f"{call}#{index}"
             if job not in self.jobs.table:
                 continue
             if result.process or result.exit_code is not None:
                 yield from self.jobs.report(job, result)
             elif not self.memory.get("records_ends"):
-                yield from self.jobs.report(
-                    job, result, may_run_on=bool(polled) and not cell["shows_process"]
-                )
+                yield from self.jobs.report(job, result, may_run_on=bool(polled) and not cell["shows_process"])
             elif not polled:
                 # No end is on record: the command runs on, or the script never came to it.
                 certain = len(commands) == 1 and not failed and _BLOCKED not in result.output
@@ -181,9 +175,7 @@ class Calls:
         command = command_line(record.get("command"))
         if call not in self.jobs.table and call.startswith("exec-"):
             call = self._job_in_a_cell(command) or call
-            yield from self.jobs.start_command(
-                call, "exec_command", command, self._folder(text(record.get("cwd")))
-            )
+            yield from self.jobs.start_command(call, "exec_command", command, self._folder(text(record.get("cwd"))))
         if "command" not in self.jobs.table.get(call, {}):
             return
         code = record.get("exit_code")
@@ -192,9 +184,7 @@ class Calls:
             return
         if code == 0:
             yield from self._opened(record, self.jobs.table[call]["cwd"])
-        output = text(record.get("aggregated_output")) or text(record.get("stdout")) + text(
-            record.get("stderr")
-        )
+        output = text(record.get("aggregated_output")) or text(record.get("stdout")) + text(record.get("stderr"))
         yield from self.jobs.ended(call, output, code if type(code) is int else None)
 
     def _job_in_a_cell(self, command: str) -> str:
@@ -207,9 +197,7 @@ class Calls:
                 if "baton" in self.jobs.table[call].get("command", ""):
                     return call
         # A command put together at run time differs from its text in the cell.
-        templates = (
-            call for call in self.jobs.find(state=OPEN) if "${" in self.jobs.table[call].get("command", "")
-        )
+        templates = (call for call in self.jobs.find(state=OPEN) if "${" in self.jobs.table[call].get("command", ""))
         for call in templates:
             if command.startswith(self.jobs.table[call]["command"].partition("${")[0]):
                 self.jobs.table[call]["command"] = clip(command)

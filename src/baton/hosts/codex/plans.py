@@ -11,7 +11,5 @@ def todos(arguments: Json) -> list[Todos]:
     """The list in an `update_plan` call, if it holds one."""
     if not isinstance(arguments.get("plan"), list):
         return []
-    steps = [
-        text(step.get("step")) for step in mappings(arguments["plan"]) if step.get("status") != "completed"
-    ]
+    steps = [text(step.get("step")) for step in mappings(arguments["plan"]) if step.get("status") != "completed"]
     return [Todos([step for step in steps if step])]

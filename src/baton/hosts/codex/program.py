@@ -64,9 +64,7 @@ class CodexProgram(Program):
             return Installation("", "Codex cannot find the plugin's files.", "Run `baton install codex`.")
         version = text(plugin.get("version"))
         if plugin.get("enabled") is False:
-            return Installation(
-                version, "The plugin is disabled.", "Start codex and enable it with /plugins."
-            )
+            return Installation(version, "The plugin is disabled.", "Start codex and enable it with /plugins.")
         folder = Path(codex_home(), "plugins", "cache", _MARKETPLACE, "baton", version)
         return Installation(version, *self._obstacle(), folder=str(folder))
 

@@ -22,9 +22,7 @@ _SANDBOXED = re.compile(r"(?:failed in sandbox|\w+ failed for `).*?exit[ _]code:
 _LABEL = re.compile(r"\W*(exit(?:[ _]?code)?|session(?:[ _]?id)?)\W*?(-?\d{1,10}|undefined|null)\W*", re.I)
 _FIELD = re.compile(r'"(exit_code|session_id)": ?(-?\d{1,10})')
 _TRUNCATED = re.compile(r"Warning: truncated output[^\n]*\nTotal output lines: \d+\n+")
-_CELL = re.compile(
-    r"Script (completed|failed|terminated|running with cell ID (\S+))\n.*?Output:\n?", re.DOTALL
-)
+_CELL = re.compile(r"Script (completed|failed|terminated|running with cell ID (\S+))\n.*?Output:\n?", re.DOTALL)
 
 
 class Result(Record):
@@ -48,9 +46,7 @@ def of_call(output: object) -> Result:
     shown = "\n".join(texts(output))
     if header := _HEADER.match(shown):
         code, process = _EXIT.search(header[1]), _RUNNING.search(header[1])
-        return Result(
-            shown[header.end() :], int(code[1]) if code else None, int(process[1]) if process else 0
-        )
+        return Result(shown[header.end() :], int(code[1]) if code else None, int(process[1]) if process else 0)
     if "output" in (document := fastjson.load(shown)):
         return _of_fields({**document, **mapping(document.get("metadata"))})
     if stopped := _SANDBOXED.match(shown):
@@ -60,9 +56,7 @@ def of_call(output: object) -> Result:
 
 def _of_fields(fields: Json) -> Result:
     code = fields.get("exit_code")
-    return Result(
-        text(fields.get("output")), code if type(code) is int else None, count(fields.get("session_id"))
-    )
+    return Result(text(fields.get("output")), code if type(code) is int else None, count(fields.get("session_id")))
 
 
 def of_cell(output: object) -> CellResult:
@@ -103,8 +97,7 @@ def _whole_results(part: str) -> list[Result]:
         fields = {name: int(value) for name, value in _FIELD.findall(head)}
         return [_of_fields({**fields, "output": output.replace("\\n", "\n")})]
     found = [
-        mapping(mapping(each).get("value", each))
-        for each in (wrapped if isinstance(wrapped, list) else [wrapped])
+        mapping(mapping(each).get("value", each)) for each in (wrapped if isinstance(wrapped, list) else [wrapped])
     ]
     marks = {"exit_code", "session_id", "wall_time_seconds"}
     return [_of_fields(each) for each in found if "output" in each and marks & each.keys()]

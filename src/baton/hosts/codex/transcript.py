@@ -196,9 +196,7 @@ class Rollout(Reader):
         if tool == "request_user_input" and not self.subagent:
             yield from self.user.answered(output)
         elif tool == "spawn_agent":
-            yield from self.agents.spawned(
-                text(fastjson.load(text(output)).get("agent_id")), job.get("task", "")
-            )
+            yield from self.agents.spawned(text(fastjson.load(text(output)).get("agent_id")), job.get("task", ""))
         elif tool in ("wait_agent", "wait"):
             yield from self.agents.statuses(fastjson.load(text(output)).get("status"))
 

@@ -47,9 +47,7 @@ def _quota(limits: Json) -> float:
         mapping(limits.get(period)).get("used_percent", limits.get(f"{period}_used_percent"))
         for period in ("primary", "secondary")
     ]
-    return max(
-        (min(each, 100) / 100 for each in used if isinstance(each, (int, float)) and each > 0), default=0.0
-    )
+    return max((min(each, 100) / 100 for each in used if isinstance(each, (int, float)) and each > 0), default=0.0)
 
 
 def failure(error: Json) -> str:

@@ -57,9 +57,7 @@ class UserSide:
         self.memory["questions"] = {
             text(question.get("id")): {
                 "text": text(question.get("question"))[:500],
-                "options": [
-                    digest(text(option.get("label"))) for option in mappings(question.get("options"))
-                ],
+                "options": [digest(text(option.get("label"))) for option in mappings(question.get("options"))],
             }
             for question in mappings(arguments.get("questions"))[:10]
         }
@@ -73,7 +71,5 @@ class UserSide:
                 typed = answer.removeprefix(_NOTE).strip()
                 if typed and answer != "None of the above":
                     yield Words(
-                        typed,
-                        "choice" if digest(answer) in question["options"] else "answer",
-                        question["text"],
+                        typed, "choice" if digest(answer) in question["options"] else "answer", question["text"]
                     )

@@ -66,11 +66,7 @@ class Calls:
         elif tool == "read_file" and path:
             yield Opened(path)
         elif tool == "write_todos":
-            left = [
-                t
-                for t in mappings(arguments.get("todos"))
-                if t.get("status") not in ("completed", "cancelled")
-            ]
+            left = [t for t in mappings(arguments.get("todos")) if t.get("status") not in ("completed", "cancelled")]
             yield Todos([text(todo.get("description")) for todo in left])
         elif tool == "ask_user":
             yield from _answers(mappings(arguments.get("questions")), result)

@@ -30,9 +30,7 @@ def assemble(bundle: Path) -> None:
 
 def as_toml(verb: str, markdown: str) -> str:
     """One of Claude Code's command files, in Gemini's form."""
-    front, _, body = (
-        markdown.removeprefix("---\n").partition("\n---") if markdown[:3] == "---" else ("", "", markdown)
-    )
+    front, _, body = markdown.removeprefix("---\n").partition("\n---") if markdown[:3] == "---" else ("", "", markdown)
     fields = dict(line.split(":", 1) for line in front.splitlines() if ":" in line)
     description = fields.get("description", "").strip()
     if description[:1] in ("'", '"'):

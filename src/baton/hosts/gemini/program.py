@@ -58,13 +58,8 @@ class GeminiProgram(Program):
         if found.get("isActive") is False:
             return "The extension is disabled.", f"Run `gemini extensions enable {_NAME}`."
         if usage.setting(os.getcwd(), "hooksConfig", "enabled") is False:
-            return (
-                "Hooks are switched off in Gemini.",
-                "Set hooksConfig.enabled to true in its settings.json.",
-            )
-        if isinstance(switched_off, list) and any(
-            text(name).startswith(f"{_NAME}-") for name in switched_off
-        ):
+            return ("Hooks are switched off in Gemini.", "Set hooksConfig.enabled to true in its settings.json.")
+        if isinstance(switched_off, list) and any(text(name).startswith(f"{_NAME}-") for name in switched_off):
             return "Some of Baton's hooks are switched off.", "Start gemini and run /hooks enable-all."
         return "", ""
 
@@ -74,9 +69,7 @@ class GeminiProgram(Program):
         try:
             done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=120)
         except (OSError, subprocess.TimeoutExpired) as error:
-            raise BatonError(
-                f"`gemini extensions list` did not run: {error}. Check that it works."
-            ) from error
+            raise BatonError(f"`gemini extensions list` did not run: {error}. Check that it works.") from error
         listing = b"\n".join((b"", done.stdout, done.stderr)).partition(b"\n[\n")[2].partition(b"\n]")[0]
         return mappings(fastjson.load(b'{"all": [%b]}' % listing).get("all"))
 

@@ -16,9 +16,7 @@ from baton.hosts.gemini import prompts, usage
 from baton.hosts.gemini.calls import Calls
 from baton.record import Json
 
-_FOLDER = re.compile(
-    r"(?:working in the directory: |(?:Workspace|following) [Dd]irectories:\**\n\s*- )(\S[^\n]*)"
-)
+_FOLDER = re.compile(r"(?:working in the directory: |(?:Workspace|following) [Dd]irectories:\**\n\s*- )(\S[^\n]*)")
 _SLASH = re.compile(r"/([\w:.-]+)(?:\s+(.*))?", re.DOTALL)
 # The keys that mark rows of the reader's own making.
 _END_OF_DOCUMENT, _RESULT_OF = "$end", "$resultOf"
@@ -30,9 +28,7 @@ class Chat(Reader):
         super().__init__(memory, subagent=subagent)
         self.calls = Calls(memory)
         self.seen: list[int] = memory.setdefault("seen", [])
-        self.prompts: dict[str, int] = memory.setdefault(
-            "prompts", {}
-        )  # each one's id, and its text's digest
+        self.prompts: dict[str, int] = memory.setdefault("prompts", {})  # each one's id, and its text's digest
 
     def wants(self, line: bytes) -> bool:
         if line.startswith(b'{"$set":{"lastUpdated":') and len(line) < 60:

@@ -57,8 +57,7 @@ def ending(transcript: str) -> str:
 def compacts_at(cwd: str, window: int) -> int:
     threshold = setting(cwd, "model", "compressionThreshold")
     return int(
-        window
-        * (threshold if isinstance(threshold, (int, float)) and 0 < threshold <= 1 else _DEFAULT_THRESHOLD)
+        window * (threshold if isinstance(threshold, (int, float)) and 0 < threshold <= 1 else _DEFAULT_THRESHOLD)
     )
 
 
