@@ -3,6 +3,7 @@
 import html
 import itertools
 import shlex
+import signal
 import threading
 from contextlib import contextmanager
 
@@ -100,7 +101,8 @@ class Hosted:
                 [steps.killed_during("sync", tokens=tokens) if ending == "kill" else steps.usage_limit()],
             )
             if self.conversation:
-                self.conversation.finish()
+                # Asked to finish, it would wait for the story's server to end.
+                self.conversation.kill(signal.SIGTERM)
             self._enter(receiver)
 
     def _compact_at_next_prompt(self, arrival, agent):
