@@ -164,3 +164,13 @@ def test_limits_beyond_the_byte_limit_must_be_shown_before_a_write(stage):
     assert "baton show" in agent.writes("queue.py").denial
     assert "--page 2" in agent.baton("show") and agent.writes("queue.py").denial
     assert "rule 59" in agent.baton("show --page 2") and not agent.writes("queue.py").denial
+
+
+@pytest.mark.parametrize("lines", [[], ["I will add replay"], ["version: queue@1", "scope: o1", "limits: c1"]])
+def test_a_refused_receipt_shows_all_that_it_takes_to_mend_it(stage, passed, lines):
+    stage.baton("pass", "constraint: stay on Python 3.9", "stop_if: the schema must change")
+    receiver = stage.open()
+    receiver.hears("continue")
+    refusal = receiver.baton("accept", *lines)
+    wanted = ("version: queue@2", "o1 open: replay", "c1 constraint: stay on Python 3.9", "i1 stop_if: the schema")
+    assert all(part in refusal for part in wanted)

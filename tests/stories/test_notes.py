@@ -94,7 +94,7 @@ def test_the_states_follow_the_moves(stage, agent):
 
 def test_pass_names_what_is_missing_and_keeps_the_notes(stage, agent):
     refusal = agent.baton("pass --to codex", "decision: B")
-    assert "REFUSED" in refusal and "no open, artifact" in refusal and "baton pass --to codex <<" in refusal
+    assert "REFUSED" in refusal and "needs `open:` and `artifact:`" in refusal and "baton pass --to codex <<" in refusal
     assert list(items(stage)) == ["d1"] and state(stage)[0] != "handed-off"
 
 
@@ -120,7 +120,7 @@ def test_of_two_saves_on_one_base_one_is_refused_and_shown_the_difference(stage)
         (["save", "note: " + "x" * 5000], 2, "limit of 4000"),
         (["save", "decision: fine", "close: o9 gone"], 1, "no item `o9`"),
         (["show", "nope"], 1, "no task `nope`"),
-        (["show", "@9"], 1, "revisions 1 to 1"),
+        (["show", "@9"], 1, "no revision 9"),
         (["pass", "--to", "cursor"], 2, "claude, codex, gemini"),
         (["brief", "--transcript", "absent.jsonl"], 1, "does not exist"),
         (["brief", "--transcript", "app.py"], 1, "holds no conversation"),

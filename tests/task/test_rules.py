@@ -94,8 +94,8 @@ def faults(limits, constraints):
 def test_a_receipt_names_each_limit_or_any_five():
     assert faults("none", 0) == faults("c1不加依赖; c2 no schema change", 2) == []
     assert faults("c7 a, c3 b, c4 c, c5 d, c6 e", 7) == []
-    assert "each of these" in faults("c1 no dependencies, c12 other", 2)[0]
-    assert "1 more of these" in faults("c1 a, c2 b, c3 c, c4 d", 7)[0]
+    assert "must name c2," in faults("c1 no dependencies, c12 other", 2)[0]
+    assert "1 more of c5, c6, c7" in faults("c1 a, c2 b, c3 c, c4 d", 7)[0]
 
 
 def test_the_form_sent_back_unfilled_is_refused():

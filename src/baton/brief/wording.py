@@ -47,10 +47,10 @@ FORCED_OPEN = (
 
 
 def near_miss(verb: str, reads_notes: bool) -> str:
-    form = f"baton {verb} <<'EOF'\nfield: text\nEOF" if reads_notes else f"baton {verb}"
+    notes = f"\nIts lines can go in a here-document:\nbaton {verb} <<'EOF'\nYOUR LINES\nEOF" * reads_notes
     return (
-        "[Baton] Nothing ran. A `baton` call must be the whole command, with no pipe, redirection, `;`, `&&`, "
-        f"variable or `$(…)`. Run any other command in a call of its own, and this one as:\n{form}"
+        "[Baton] Nothing ran. A `baton` call must be the whole command, with no `|`, `>`, `;`, `&&`, variable or "
+        f"`$(…)`. Run `baton {verb}` alone, and any other command in a call of its own.{notes}"
     )
 
 
@@ -98,6 +98,16 @@ def must_accept(task: Task) -> str:
     )
 
 
+def _ways_on(task: Task, unopened: list[str]) -> str:
+    sources = f"read {some(unopened, 5)}, then " * bool(unopened)
+    return (
+        f"The task:{receipt.reminder(task)}\n"
+        "If the user wants something other than this task, run `baton decline`: you may then write to any file, and "
+        f"the task stays as it is. To take the task on, {sources}run this with the capitals filled in:\n"
+        f"{receipt.form(task)}"
+    )
+
+
 REVIEWING = "change nothing, and give your findings as your final reply. It goes to the task's owner."
 
 
@@ -126,18 +136,17 @@ def meanwhile(task: Task, lines: list[str]) -> str:
     return "\n".join([f"[Baton] {task.topic} changed meanwhile:", *(f"  {line}" for line in lines[:25])])
 
 
-def taken_over(task: Task, lines: list[str]) -> str:
-    since = "".join(f"\n  {line}" for line in lines[-25:]) or " no note and no file."
+def taken_over(task: Task, lines: list[str], unopened: list[str], *, is_held: bool) -> str:
+    since = "".join(f"\n  {line}" for line in lines[-20:]) or " no note and no file."
+    busy = " It is working on it right now, so ask the user before you take it back." * is_held
     return (
-        f"[Baton] {task.owner} took over {task.topic}, so what you remember of it is out of date. "
-        f"Changed since you had it:{since}\n{must_accept(task)}"
+        f"[Baton] {task.owner} took over {task.topic}, so your writes are held and what you remember is out of date."
+        f"{busy} Changed since you had it:{since}\n{_ways_on(task, unopened)}"
     )
 
 
 def held(task: Task, why: str, unopened: list[str]) -> str:
-    limits = "".join(f"\n  {item.id} {one_line(item.text, 200)}" for item in receipt.limits(task)[:5])
-    sources = f"\nFirst read its source: {some(unopened, 5)}." if unopened else ""
-    return f"[Baton] This write is held: {why}.{limits and ' Its limits:'}{limits}{sources}\n{must_accept(task)}"
+    return f"[Baton] This write is held: {why}. {_ways_on(task, unopened)}"
 
 
 def held_in_subagent(task: Task) -> str:
@@ -163,7 +172,8 @@ def touched_offer(task: Task, path: str) -> str:
 def no_go(id: str, note: str, path: str) -> str:
     return (
         f"[Baton] {one_line(path)} must not change: this task has `{id} no_go: {one_line(note, 200)}`. Find another "
-        f'way, or ask the user. If they have lifted it, run `baton save "close: {id} THE REASON"` and try again.'
+        f'way, or ask the user. If they have lifted it, run `baton save "close: {id} THE REASON"` and try again. '
+        "If they lifted only part of it, add a `no_go:` line for the rest."
     )
 
 

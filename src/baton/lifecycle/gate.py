@@ -58,8 +58,7 @@ def _at_the_gate(visit: Visit, session: Session, task: Task, written: Targets) -
     if session.reviewing:
         reason = f"[Baton] This write is held: you are the reviewer of {task.topic}, so {wording.REVIEWING}"
     elif session.gate == TAKEN:
-        reason = wording.taken_over(task, ownership.what_changed(desk, session, task))
-        session.told_of_loss = task.revision
+        reason = ownership.news_of_takeover(desk, session, task)
     else:
         if task.current("source"):
             catchup.catch_up(desk, session)

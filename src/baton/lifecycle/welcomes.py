@@ -78,10 +78,8 @@ def _what_changed(visit: Visit, session: Session) -> None:
 def tell_of_takeover(visit: Visit, session: Session) -> None:
     task = visit.desk.store.task(session.offer)
     if task and session.gate == TAKEN and session.told_of_loss != task.revision:
-        recovery.settle(visit.desk, task)
-        visit.tell_model(wording.taken_over(task, ownership.what_changed(visit.desk, session, task)))
+        visit.tell_model(ownership.news_of_takeover(visit.desk, session, task))
         visit.tell_user(f"Baton: {task.owner} has taken over {task.topic}.")
-        session.told_of_loss = task.revision
 
 
 def _candidates(desk: Desk) -> list[Task]:

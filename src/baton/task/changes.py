@@ -87,11 +87,10 @@ class Writer:
     def _find(self, id: str) -> Item:
         if item := self.task.item(id.lower().strip(",:;")):
             return item
-        ids = [item.id for item in self.task.items if not item.closed]
-        raise Refusal(
-            f"{self.task.topic} has no item `{one_line(id, 20)}`. Its open ids are: "
-            f"{', '.join(ids[-60:]) or 'none'}. `baton show` gives their text."
+        listed = "".join(
+            f"\n  {i.id} {i.field}: {one_line(i.text, 70)}" for i in self.task.items[-200:] if not i.closed
         )
+        raise Refusal(f"{self.task.topic} has no item `{one_line(id, 20)}`. It has:{listed[-4000:] or ' none.'}")
 
     def _close(self, text: str) -> None:
         id, _, reason = text.partition(" ")

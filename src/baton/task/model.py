@@ -73,14 +73,16 @@ class Task(Record):
             for older in self.current(item.field):
                 if older is not item:
                     self.close(older, f"{SUPERSEDED} by {item.id}")
-        self._changed()
+        self._changed(item)
 
     def close(self, item: Item, reason: str) -> None:
         item.closed, item.closed_reason, item.closed_revision = True, reason, self.revision + 1
-        self._changed()
+        self._changed(item)
 
-    def _changed(self) -> None:
-        self.fresh, self.blocked = True, bool(self.current("blocker"))
+    def _changed(self, item: Item) -> None:
+        self.fresh = True
+        if item.field == "blocker":
+            self.blocked = bool(self.current("blocker"))
 
     def as_of(self, revision: int) -> Task:
         items = [item.copy() for item in self.items if item.revision <= revision]

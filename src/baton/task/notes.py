@@ -17,7 +17,7 @@ class Note(Record):
     text: str
 
 
-def _split(line: str) -> tuple[str, str]:
+def split_line(line: str) -> tuple[str, str]:
     line = line.strip().removeprefix("- ").removeprefix("* ")
     colon = min((at for at in (line.find(":"), line.find("：")) if at >= 0), default=0)
     label, text = line[:colon].strip("*` "), line[colon + 1 :].removeprefix("**").strip()
@@ -32,7 +32,7 @@ def parse(text: str, known: tuple[str, ...] = (*FIELDS, *DIRECTIVES)) -> list[No
     for number, line in enumerate(text.lstrip("\ufeff").replace("\r\n", "\n").split("\n"), 1):
         if not line.strip():
             continue
-        field, body = _split(line)
+        field, body = split_line(line)
         if field in known:
             notes.append(Note(field, body))
         elif notes and (line[0] in " \t" or not notes[-1].text):
@@ -65,7 +65,7 @@ def from_summary(summary: str) -> list[Note]:
     before, _, after = summary.partition("<analysis>")
     _, opened, block = (before + after.rpartition("</analysis>")[2]).rpartition("<baton-notes>")
     lines = block.partition("</baton-notes>")[0].splitlines() if opened else []
-    notes = [Note(*_split(line)) for line in lines[:40]]
+    notes = [Note(*split_line(line)) for line in lines[:40]]
     return [n for n in notes if n.field in ("decision", "dead_end", "next") and 0 < len(n.text) <= 600]
 
 

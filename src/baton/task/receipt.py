@@ -16,21 +16,30 @@ def limits(task: Task) -> list[Item]:
     return task.current("constraint", "stop_if")
 
 
-def form(task: Task) -> str:
+def form(task: Task, flags: str = "") -> str:
     """The call to make, with capitals where the receiver's own words go."""
     named = "; ".join(f"{item.id} MEANING" for item in limits(task)[:ENOUGH_LIMITS])
     return (
-        f"baton accept <<'EOF'\nversion: {task.version}\nscope: WHAT YOU WILL DO\n"
+        f"baton accept{flags} <<'EOF'\nversion: {task.version}\nscope: WHAT YOU WILL DO\n"
         f"limits: {named or 'WHAT YOU MUST KEEP TO, OR none'}\nEOF"
     )
 
 
+def reminder(task: Task) -> str:
+    """All that it takes to fill the form in, for a reader who no longer has the brief."""
+    work = [*task.current("mission"), *task.current("scope", "next", "open")[:3]]
+    lines = [] if task.current("mission") or not task.headline else [f'goal: "{one_line(task.headline)}"']
+    lines += [f"{item.id} {item.field}: {one_line(item.text, 200)}" for item in (*work, *limits(task)[:10])]
+    return "".join(f"\n  {line}" for line in lines)
+
+
 def parse(text: str) -> dict[str, str]:
+    """Lines that cannot be read count as missing, which `faults` then explains."""
     try:
         lines = notes.parse(text, LINES)
-    except WrongCall as error:
-        raise WrongCall(f"A receipt is three lines: `version:`, `scope:` and `limits:`. {error}") from None
-    return {field: "; ".join(line.text for line in lines if line.field == field) for field in LINES}
+    except WrongCall:
+        lines = [notes.Note(*notes.split_line(line)) for line in text.splitlines()[:20]]
+    return {field: "; ".join(line.text[:1000] for line in lines if line.field == field) for field in LINES}
 
 
 def topic_of(receipt: dict[str, str]) -> str:
@@ -62,26 +71,18 @@ def faults(task: Task, receipt: dict[str, str], unopened: list[str]) -> list[str
         if since := changes.between(task, old, task.revision).lines()[-15:]:
             found[-1] += f" Changed since revision {given}:\n  " + "\n  ".join(since)
     if len(_own_words(receipt["scope"])) < 2:
-        loops = "".join(f"\n  {i.id} {one_line(i.text, 160)}" for i in task.current("scope", "next", "open")[:5])
-        found.append(f"`scope:` must say in words what you will do; ids are not enough.{loops and ' Open:'}{loops}")
+        found.append("`scope:` must say in words what you will do; ids are not enough.")
     wanted, named = limits(task), _tokens(receipt["limits"])
-    missing = [item for item in wanted if item.id not in named]
+    missing = [item.id for item in wanted if item.id not in named]
     short = min(len(wanted), ENOUGH_LIMITS) - (len(wanted) - len(missing))
     if short > 0:
-        which = "each of these" if short == len(missing) else f"{short} more of these"
-        found.append(f"`limits:` must name {which} by id, with a few words on what it says:{_list(missing)}")
+        which = "" if short == len(missing) else f"{short} more of "
+        found.append(f"`limits:` must name {which}{', '.join(missing[:10])}, with a few words after every id.")
     elif len(_own_words(receipt["limits"])) < max(1, min(len(wanted), 2)):
-        found.append(
-            f"`limits:` must say in words what each id means; ids are not enough:{_list(wanted)}"
-            if wanted
-            else "`limits:` must say what you must keep to, or `none`."
-        )
+        lacking = "what each id means; ids are not enough" if wanted else "what you must keep to, or `none`"
+        found.append(f"`limits:` must say in words {lacking}.")
     found += [
         f"Read {one_line(path)} first (your file tool, or `cat`), in a call of its own: it is the task's source."
         for path in unopened
     ]
     return found
-
-
-def _list(items: list[Item]) -> str:
-    return "".join(f"\n  {item.id} {one_line(item.text, 300)}" for item in items[:10])

@@ -66,6 +66,13 @@ def what_changed(desk: Desk, session: Session, task: Task) -> list[str]:
     return lines + facts.drift(pictures.of(desk, task).drift)
 
 
+def news_of_takeover(desk: Desk, session: Session, task: Task) -> str:
+    recovery.settle(desk, task)
+    session.told_of_loss = task.revision
+    lines, is_held = what_changed(desk, session, task), recovery.holder(desk, task) is not None
+    return wording.taken_over(task, lines, unopened_sources(session, task), is_held=is_held)
+
+
 def leave(desk: Desk, session: Session) -> None:
     """The session turns to another task. It stays the owner of this one."""
     if task := desk.store.task(session.task):

@@ -29,7 +29,10 @@ def is_alive(desk: Desk, session: Session) -> bool:
 def holder(desk: Desk, task: Task) -> Session | None:
     """The session that is in mid-turn on the task. An idle terminal holds nothing, nor does one that passed."""
     session = desk.owner_of(task) if task.stage not in ("handed-off", "done") else None
-    return session if session and session.cursor.turn == "open" and is_alive(desk, session) else None
+    if session is None or session.cursor.turn != "open" or not is_alive(desk, session):
+        return None
+    # Silent with no call running, it is waiting at a dialog that leaves no trace, such as one about a limit.
+    return session if session.cursor.running or desk.now - last_active(session) < _QUIET_SECONDS else None
 
 
 def recover(desk: Desk, *, but: str = "", process: str = "") -> None:
@@ -62,6 +65,8 @@ def _until(session: Session) -> float:
 def settle(desk: Desk, task: Task) -> None:
     """Give what an idle owner did since its last checkpoint a revision, before another is shown it."""
     owner = desk.owner_of(task)
+    if owner and not owner.ended:
+        catchup.catch_up(desk, owner)
     if owner and not holder(desk, task):
         catchup.give_up_on_running_calls(desk, owner, subagents=False)
         checkpoints.automatic(desk, owner, "recovered", until=last_active(owner))

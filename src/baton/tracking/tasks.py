@@ -90,7 +90,8 @@ def improve_name(desk: Desk, task: Task) -> None:
 def topic_from(text: str) -> str:
     from baton.observe import cues, sentences
 
-    words = sentences.words(text.replace("[secret]", " ")[:300])
+    first = next((sentence for sentence, _ in sentences.split(text[:300]) if len(sentences.terms(sentence)) > 1), text)
+    words = sentences.words(first.replace("[secret]", " ")[:300])
     telling = [word.rpartition("/")[2] for word in words if not sentences.is_plain(word) and len(word) < 40]
     if wide := [word for word in telling if sentences.is_wide(word[0])]:
         for opening in ("请", "請", "帮我", "幫我", "麻烦", "给", "把", "我想", "我要", "我们", "需要"):

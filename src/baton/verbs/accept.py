@@ -24,31 +24,39 @@ def run(desk: Desk, call: Call) -> Answer:
         if session and session.task == task.id:
             return Answer(f"This session already owns {task.version}. Carry on.")
         recovery.settle(desk, task)
-        faults = _rival(desk, call, task, given)
-        faults += receipt.faults(task, given, ownership.unopened_sources(session, task) if session else [])
-        if not faults:
+        rival = _rival(desk, call, task, given)
+        faults = receipt.faults(task, given, ownership.unopened_sources(session, task) if session else [])
+        if not rival and not faults:
             return _accept(desk, call, session, task, given)
-        listed = "\n".join(f"- {fault}" for fault in faults)
+        refusal = _refusal(call, task, rival, faults)
         tasks.log_move(desk, task, call.author(session), "refused", faults=len(faults))
-        forced = session and ownership.count_refusal(desk, session, task, listed)
-    ending = (
-        wording.FORCED_OPEN if forced else f"Then send it again, with the capitals filled in:\n{receipt.form(task)}"
-    )
-    raise Refusal(f"{task.topic} is not accepted yet.\n{listed}\n{ending}")
+        if session and ownership.count_refusal(desk, session, task, refusal):
+            refusal += f"\n{wording.FORCED_OPEN}"
+    raise Refusal(refusal)
 
 
-def _rival(desk: Desk, call: Call, task: Task, given: dict[str, str]) -> list[str]:
+def _rival(desk: Desk, call: Call, task: Task, given: dict[str, str]) -> str:
     last = desk.store.checkpoints(task, since=task.revision)
     came_second = bool(last) and last[0].trigger == "accept" and given["version"] != task.version
-    held = recovery.holder(desk, task) is not None and not call.options.get("take-over") and not task.in_review
-    if not held and not came_second:
-        return []
+    held = recovery.holder(desk, task) is not None and not task.in_review
+    if call.options.get("take-over") or not (held or came_second):
+        return ""
     first = f"{task.owner} ({task.owner.session})" if task.owner and task.owner.session else task.owner
-    doing = "accepted it first" if came_second else "is working on it right now"
-    return [
-        f"{first} {doing}. Leave it to them: run `baton decline` and tell the user. Only if the user wants "
-        "you to take it from them, use `baton accept --take-over`."
-    ]
+    return f"{first} {'accepted it first' if came_second else 'is working on it right now'}."
+
+
+def _refusal(call: Call, task: Task, rival: str, faults: list[str]) -> str:
+    lines = [f"{task.topic} is not accepted yet."]
+    if rival:
+        lines.append(
+            f"{rival} Unless the user wants you to take it from them, run `baton decline` and tell the user. "
+            f"If they do want that, send {'a receipt' if faults else 'the same lines'} with `baton accept --take-over`."
+        )
+    if faults:
+        flags = " --take-over" * bool(rival or call.options.get("take-over"))
+        lines += [*(f"- {fault}" for fault in faults), f"The task:{receipt.reminder(task)}"]
+        lines.append(f"The receipt, with capitals for you to fill in:\n{receipt.form(task, flags)}")
+    return "\n".join(lines)
 
 
 def _accept(desk: Desk, call: Call, session: Session | None, task: Task, given: dict[str, str]) -> Answer:

@@ -18,7 +18,7 @@ def run(desk: Desk, call: Call) -> Answer:
     desk.tree()
     with desk:
         noted = noting.write(desk, call, notes, may_begin=False)
-        noting.require_owner(noted, "done")
+        noting.require_owner(call, noted, "done")
         task, owner = noted.task, desk.owner_of(noted.task)
         if task.stage == "done":
             return Answer(f"{task.version} is already done.")

@@ -17,7 +17,7 @@ from baton.verbs.call import SLASH, Answer, Call
 
 _EXAMPLES = {
     "mission": "the final aim, and what you are allowed to do",
-    "open": "[P0] what is left to do (if nothing is, use `baton done`)",
+    "open": "what is left to do (if nothing is, use `baton done` instead)",
     "artifact": "a file that was produced, or the result so far",
 }
 _SHORTEST_ANSWER = 40
@@ -30,7 +30,7 @@ def run(desk: Desk, call: Call) -> Answer:
     desk.tree()
     with desk:
         noted = noting.write(desk, call, notes, may_begin=bool(call.session))
-        noting.require_owner(noted, "pass")
+        noting.require_owner(call, noted, "pass")
         task, lines = noted.task, noting.report(noted)
         lacking = missing(desk, task)
         if lacking and task.fresh and (noted.changes.added or noted.changes.closed):
@@ -40,8 +40,8 @@ def run(desk: Desk, call: Call) -> Answer:
             return _answer(desk, call, task, lines)
     wanted = "".join(f"\n{field}: {_EXAMPLES.get(field, '…')}" for field in lacking)
     refusal = (
-        f"{task.topic} is not ready to pass: it has no {', '.join(lacking)}. "
-        f"{'The notes that you gave are saved. ' * bool(notes)}Run:\n{_as_typed(call)} <<'EOF'{wanted}\nEOF"
+        f"{task.topic} is not ready to pass: it needs {' and '.join(f'`{field}:`' for field in lacking)}. "
+        f"{'The notes that you gave are saved. ' * bool(notes)}Fill in and run:\n{_as_typed(call)} <<'EOF'{wanted}\nEOF"
     )
     if call.caller == SLASH:
         return Answer(f"{task.topic} needs notes first.", for_model=f"The user asks you to hand off. {refusal}")

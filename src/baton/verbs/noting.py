@@ -169,11 +169,13 @@ def report(noted: Noted) -> list[str]:
     return lines + noted.remarks
 
 
-def require_owner(noted: Noted, verb: str) -> None:
+def require_owner(call: Call, noted: Noted, verb: str) -> None:
+    if call.caller == SUBAGENT:
+        raise Refusal(f"A subagent cannot run `baton {verb}`. Report to the agent that started you instead.")
     if not noted.may_change:
         raise Refusal(
-            f"Only the owner of {noted.task.topic}, {noted.task.owner}, can `{verb}` it, and not from a subagent. "
-            f"To become its owner, run `baton resume {noted.task.topic}` and accept. Nothing was changed."
+            f"{noted.task.topic} belongs to {noted.task.owner}, so nothing was changed. If the user wants you to act "
+            f"on it, run `baton resume {noted.task.topic}`, send the receipt that it shows, and then `baton {verb}`."
         )
 
 

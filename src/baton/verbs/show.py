@@ -41,7 +41,7 @@ def run(desk: Desk, call: Call) -> Answer:
 def _as_of(desk: Desk, task: Task, revision: int) -> tuple[Picture, list[Observation]]:
     checkpoint = next((c for c in desk.store.checkpoints(task, since=revision) if c.revision == revision), None)
     if checkpoint is None:
-        raise Refusal(f"{task.topic} has revisions 1 to {task.revision}. `baton log` lists them.")
+        raise Refusal(f"{task.topic} has no revision {revision}. `baton log` lists those it has.")
     then, digest = task.as_of(revision), Digest()
     then.stage, then.blocked, then.in_review, then.ending = checkpoint.state, False, False, "normal"
     then.owner, then.passed_to, then.role = checkpoint.author, "", ""
