@@ -1,6 +1,6 @@
 """What Baton's hooks cost, as ratios to a bare `python3 -I -S -c pass`.
 
-    python -m benchmarks.speed CORPUS_FOLDER [--rounds 60] [--only steps starts reading limits peer] [--gigabytes 2]
+    python -m benchmarks.speed CORPUS_FOLDER [--rounds 60] [--only peer steps starts reading limits] [--gigabytes 2]
 
 Hooks run through each host's own hook command. Long transcripts are the corpus's Claude Code sessions, repeated.
 """
@@ -17,7 +17,11 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks import timing
+from benchmarks.fidelity import peer as context_mode
 from benchmarks.timing import PYTHON, bare_python, medians, timed
+from tests.hosts import network
+from tests.hosts.steps import say, shell
+from tests.hosts.world import World
 from tests.stage import REPOSITORY, Stage
 
 GOAL = "Add a retry queue for failed webhooks. Never add a dependency without asking me."
@@ -125,6 +129,33 @@ def steps(new_stage, options):
     }
 
 
+def peer(new_stage, options):
+    """context-mode's hooks for the same call, installed in the real Claude Code."""
+    context_mode.fetch()
+    if reason := network.isolate():
+        sys.exit(reason)
+    world = options.cleanup.enter_context(World(new_stage().root / "w"))
+    root = context_mode.install(world)
+    session = world.claude.run(GOAL, [shell("ls"), say("Done.")])
+    env = world.env | {"CLAUDE_PLUGIN_ROOT": str(root), "CLAUDE_PROJECT_DIR": str(world.project)}
+    common = {
+        "session_id": session.session_id,
+        "transcript_path": str(session.transcript_path),
+        "cwd": str(world.project),
+    }
+    call = {"tool_name": "Bash", "tool_input": {"command": "ls -la src"}, "tool_response": {"stdout": "a.py\n" * 200}}
+    hooks = [
+        (command, json.dumps({**common, **call, "hook_event_name": event}).encode())
+        for event in ("PreToolUse", "PostToolUse")
+        for command in context_mode.hook_commands(root, event, "Bash")
+    ]
+
+    def step():
+        return sum(timed(["sh", "-c", command], payload, env=env, cwd=world.project)[0] for command, payload in hooks)
+
+    return {"one tool call, context-mode in Claude Code": step}
+
+
 def start_with_brief(agent):
     agent.exits()
 
@@ -195,23 +226,26 @@ def limits(new_stage, options):
     print("100,000 files:", ", ".join(f"{name} {seconds:.2f} s" for name, seconds in times.items()))
 
 
+PARTS = {part.__name__: part for part in (peer, steps, starts, reading, limits)}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--rounds", type=int, default=60)
-    parser.add_argument("--only", nargs="+", default=["steps", "starts", "reading", "limits"])
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--gigabytes", type=float, default=0, help="also read a transcript of this size")
     parser.add_argument("--cpu", action="store_true", help="count processor time, for a busy machine")
     options = parser.parse_args()
     timing.clock = timing.childrens_cpu if options.cpu else timing.clock
-    with tempfile.TemporaryDirectory() as folder, ExitStack() as stages:
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as options.cleanup:
 
         def new_stage():
-            return stages.enter_context(Stage(tempfile.mkdtemp(dir=folder)))
+            return options.cleanup.enter_context(Stage(tempfile.mkdtemp(dir=folder)))
 
         cases = {}
         for part in options.only:
-            cases |= globals()[part](new_stage, options) or {}
+            cases |= PARTS[part](new_stage, options) or {}
         times = medians({"bare Python": bare_python, **cases}, options.rounds)
         for name, seconds in times.items():
             print(f"{name:52}{seconds * 1000:7.1f} ms{seconds / times['bare Python']:7.2f} times")

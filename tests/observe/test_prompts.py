@@ -11,7 +11,15 @@ from baton.tracking.tasks import topic_from
         ("ok, please carry on", True),
         ("Hi! Can you pick up where we left off?", True),
         ("Continue the migration to Postgres", True),
+        ("I'd like to continue the previous task", True),
+        ("Claude ran out of quota, continue", True),
+        ("Look at the brief and continue implementing replay", True),
+        ("where were we?", True),
         ("继续", True),
+        ("Upgrade React to 19. Keep going until the build is green.", False),
+        ("The importer should log bad rows and continue.", False),
+        ("Pick up the API key from the environment", False),
+        ("修复登录页的样式。接着跑一下测试。", False),
         ("请接着上次的任务做", True),
         ("Add a continue button to the checkout page", False),
         ("resume uploads are broken on Safari", False),
@@ -20,7 +28,7 @@ from baton.tracking.tasks import topic_from
     ],
 )
 def test_a_prompt_asks_to_continue_or_not(prompt, continues):
-    assert prompts.asks_to_continue(prompt) == continues
+    assert (prompts.wish_to_continue(prompt) == prompts.SURELY) == continues
 
 
 @pytest.mark.parametrize(

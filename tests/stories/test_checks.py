@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from tests.stage import Agent
+
 PASSING = "3 passed in 0.10s"
 
 
@@ -92,3 +94,61 @@ def test_files_are_the_tasks_when_its_own_calls_changed_them(stage):
     brief = agent.compacts().context
     assert sorted(file["path"] for file in stage.json("show")["files"]) == ["app.py", "made.py"]
     assert "not by this task: generate.sh, mine.txt" in brief
+
+
+def results(stage):
+    return {check["command"]: check["result"] for check in stage.json("show")["checks"]}
+
+
+@pytest.mark.parametrize(
+    ("failing", "passing", "is_covered"),
+    [
+        ("pytest tests/test_a.py -k one", "pytest", True),
+        ("go test ./api -run TestOne", "go test ./...", True),
+        ("pytest -m integration", "pytest", False),
+        ("make test", "make", False),
+        ("go test ./...", "go test", False),
+        ("npm run test:e2e", "npm run lint", False),
+    ],
+)
+def test_a_pass_clears_only_a_failure_that_it_covers(stage, agent, failing, passing, is_covered):
+    agent.runs(failing, output="FAIL", exit_code=1)
+    agent.writes("queue.py", "more\n")
+    agent.runs(passing, output="ok  \tapi\t0.1s" if "go" in passing else PASSING)
+    assert ("failed" not in results(stage).values()) == is_covered
+
+
+def test_a_run_in_another_folder_is_another_check(stage, agent):
+    agent.runs("pytest", output="1 failed in 0.1s", exit_code=1)
+    agent.cwd = stage.project / "libs"
+    agent.cwd.mkdir()
+    agent.runs("pytest", output=PASSING)
+    assert results(stage) == {"pytest": "failed", "cd libs && pytest": "passed"}
+
+
+def test_a_subagents_earlier_pass_does_not_replace_a_later_failure(stage, agent):
+    helper = Agent(stage)
+    helper.row("assistant", [{"type": "tool_use", "id": "h1", "name": "Bash", "input": {"command": "pytest"}}])
+    helper.row("user", [{"type": "tool_result", "tool_use_id": "h1", "content": PASSING}])
+    agent.writes("queue.py", "more\n")
+    agent.runs("pytest", output="1 failed in 0.1s", exit_code=1)
+    agent.fire("SubagentStop", agent_id="a1", agent_type="helper", agent_transcript_path=str(helper.transcript))
+    assert results(stage) == {"pytest": "failed"}
+
+
+def test_a_receivers_pass_from_before_the_drift_is_stale(stage, agent):
+    agent.baton("pass", "open: replay")
+    receiver = stage.open()
+    receiver.hears("continue")
+    receiver.runs("pytest", output=PASSING)
+    stage.put("app.py", "x = 2\n")
+    receiver.accepts()
+    assert is_stale(stage)
+
+
+def test_a_persons_claim_after_an_edit_is_not_stored_as_a_pass(stage, agent):
+    agent.runs("pytest", output=PASSING)
+    agent.answers()
+    stage.put("app.py", "x = 2\n")
+    stage.baton("save", "verify: pytest — passed")
+    assert stage.json("show")["items"][0]["text"] == "pytest — expected to pass, unverified"

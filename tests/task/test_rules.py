@@ -58,6 +58,8 @@ def test_no_text_crashes_a_parser_of_notes(parts):
         ("src/api.py", "src/api.pyi", False),
         ("do not touch `my docs/`", "my docs/a.md", True),
         ("src/a.py src/b.py", "src/b.py", True),
+        ("vendor build", "vendor/a.go", True),
+        ("migrations/ (put changes in `src/db.py`)", "src/db.py", False),
     ],
 )
 def test_a_no_go_note_covers_its_paths(note, path, is_covered):
@@ -76,6 +78,9 @@ RUNS = {"pytest": Run("pytest", "passed"), "mypy": Run("mypy", "passed", stale=T
         ("cargo test: all green", "expected to pass, unverified"),
         ("npm test — 通过", "expected to pass, unverified"),
         ("all tests passed", "expected to pass, unverified"),
+        ("tox passed — 12 tests", "expected to pass, unverified"),
+        ("go test ./... — exit 0", "expected to pass, unverified"),
+        ("npm test -- --run — 40/40", "expected to pass, unverified (40/40)"),
         ("mypy — passed", "stale: files changed since it ran"),
         ("ruff check — passed", "failed (observed)"),
         ("make e2e — not run — no key to pass in", "not run — no key to pass in"),

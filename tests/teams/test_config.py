@@ -21,7 +21,7 @@ def test_a_project_setting_outranks_the_users_until_it_is_unset(stage):
 
 def test_a_setting_takes_effect(stage):
     ok(stage, "config", "required", "mission,", "decision")
-    assert "it has no decision" in stage.baton("pass", "mission: Retry").stderr
+    assert "it needs `decision:`" in stage.baton("pass", "mission: Retry").stderr
 
 
 def test_baton_can_be_switched_on_again_from_a_session(stage):

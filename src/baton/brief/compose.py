@@ -14,7 +14,7 @@ from baton.text import age, one_line
 
 # In the order shown, each with the tokens that it keeps however much the others hold.
 ROWS = {
-    "words": Row("The user said (verbatim, oldest first; later words override earlier):", 230, "user sentences"),
+    "words": Row("The user said (verbatim, oldest first; later words override earlier):", 150, "user sentences"),
     "decisions": Row("Noted decisions and dead ends:", 110, "notes"),
     "said": Row("The agent said (not checked):", 75, "agent remarks"),
     "progress": Row("Other notes:", 40, "notes"),

@@ -62,10 +62,12 @@ def observed(picture: Picture) -> Iterator[Line]:
     digest = picture.digest
     for index, path in enumerate(list(reversed(digest.files))[:_MOST_LINES]):
         yield Line("files", one_line(path, 200), 84 - min(30, 0.55 * index) - index / 1000)
-    runs = [run for run in reversed(digest.runs.values()) if not run.outdone]
+    runs = list(reversed(digest.runs.values()))
     failed = [run for run in runs if run.result == "failed"]
     for index, run in enumerate(failed):
-        yield Line("attention", check(picture, run), 106 - 14 * index - 6 * run.stale)
+        # A failure from before some edits and a pass has most likely been mended.
+        is_old = run.stale and any(other.result == "passed" and other.time > run.time for other in runs)
+        yield Line("attention", check(picture, run), 106 - 10 * index - 6 * run.stale - 14 * is_old)
     for index, run in enumerate(run for run in runs if run.result != "failed"):
         doubtful = run.result == "passed" and picture.is_stale(run)
         yield Line("attention" if doubtful else "observed", check(picture, run), 82 + 8 * doubtful - 11 * index)

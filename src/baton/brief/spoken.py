@@ -74,7 +74,9 @@ def users_lines(picture: Picture, in_head: list[Quote]) -> list[Line]:
         elif long_enough and _bare(quote.text) in retired:
             continue
         elif quote.strength or quote.about or quote.weight > 0 or id(quote) in anchors:
-            lines[tuple(quote.key)] = _users_line(quote, max(anchors.get(id(quote), 0), 40 + 5 * score))
+            lines[tuple(quote.key)] = _users_line(
+                quote, max(anchors.get(id(quote), 0), (34 if pinned else 40) + 5 * score)
+            )
     _tie_withdrawals(digest, lines, urgent)
     return list(lines.values())
 

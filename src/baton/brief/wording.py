@@ -128,6 +128,10 @@ def listed(topics: list[str]) -> str:
     return f"Baton: open here: {some(topics, 4)}. Name one to continue it."
 
 
+def parted(task: Task) -> str:
+    return f'Baton: this looks like new work, so {task.topic} is set aside. Say "continue {task.topic}" to go back.'
+
+
 def briefed(task: Task) -> str:
     return f"Baton: gave the agent the brief of {task.version}."
 

@@ -16,6 +16,7 @@ from baton.cli import glance, output
 from baton.errors import BatonError, WrongCall
 from baton.formats.decode import decode
 from baton.observe import checkout
+from baton.task.session import session_key
 from baton.tracking import recovery
 from baton.tracking.desk import Desk
 from baton.verbs import call as calling
@@ -77,12 +78,22 @@ def _piped_notes(verb: Verb, has_arguments: bool) -> str:
     return decode(data, "standard input")
 
 
+def _calling_session(desk: Desk) -> str:
+    """An agent that runs the command by its path is still an agent, and may not write as the user."""
+    keys = [session_key(name, os.environ.get(hosts.get(name).session_variable, "")) for name in hosts.names()]
+    sessions = filter(None, map(desk.store.session, keys))
+    return next((session.key for session in sessions if session.project == desk.checkout.project), "")
+
+
 def command_for(verb: Verb) -> click.Command:
     def run(words: tuple[str, ...] = (), **given: Any) -> None:
         options = {name[:-1].replace("_", "-"): value for name, value in given.items() if value}
         arguments = [word for word in words if word != "-"]
         call = Call(arguments, options, _piped_notes(verb, bool(arguments)))
-        answer = calling.run(verb, open_desk(), call)
+        desk = open_desk()
+        if verb.reads_notes and (session := _calling_session(desk)):
+            call.caller, call.session = calling.AGENT, session
+        answer = calling.run(verb, desk, call)
         output.show(answer, call)
         sys.exit(answer.exit_code)
 

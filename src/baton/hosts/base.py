@@ -77,6 +77,7 @@ class Host:
 
     name: str
     title: str
+    session_variable = ""  # holds the session's id in the agent's shell
     # What the user types before a verb.
     command_prefix = "/baton:"
     # Whether a compaction is followed by session_start. If not, Baton finds it in the transcript.

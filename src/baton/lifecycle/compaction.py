@@ -44,6 +44,8 @@ def after(visit: Visit) -> None:
         # A summary retells the past: it must not bring back what has been closed.
         known = {item.text for item in task.items}
         new = [notes.Note(note.field, text) for note in found if (text := redact(note.text)) not in known]
+        if not task.unnoted and any(item.author.kind != "summary" for item in task.current("next")):
+            new = [note for note in new if note.field != "next"]  # nothing has happened since that was noted
         author = Author("summary", session.host, session.author.model, session.id)
         if Writer(task, author, desk.now, [], may_change=True).apply(new).added:
             checkpoints.commit(desk, task, "summary", session.author, session)

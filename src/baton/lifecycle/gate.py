@@ -23,7 +23,7 @@ def check(visit: Visit) -> None:
         session = visit.session()
         written = targets.of(visit.event, session.root)
         offer, own = desk.store.task(session.offer), desk.store.task(session.task)
-        if offer and offer.stage == "done" and session.gate != TAKEN:
+        if offer and offer.stage == "done":
             ownership.open_gate(session)
         if written and offer and session.gate and desk.settings.gate != "off":
             visit.reply.deny = _at_the_gate(visit, session, offer, written)

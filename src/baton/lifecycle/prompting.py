@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from baton.brief import wording
-from baton.lifecycle import safe_points, welcomes
+from baton.lifecycle import lineage, safe_points, welcomes
 from baton.lifecycle.visit import Visit
-from baton.observe import prompts, sentences
+from baton.observe import prompts
 from baton.task.model import Task
 from baton.task.session import OFFERED, PASSED, TAKEN, Session
 from baton.text import without_relay_part
-from baton.tracking import checkpoints, choosing, ownership, pictures, recovery
+from baton.tracking import choosing, ownership, pictures, recovery
 from baton.tracking.desk import Desk
 
 
 def prompt(visit: Visit) -> None:
     desk, text = visit.desk, without_relay_part(visit.event.text)
     visit.prepare()
-    continues = prompts.asks_to_continue(text)
+    wish = prompts.wish_to_continue(text)
     with desk:
         session = visit.caught_up()
-        wants_a_task = (continues and not session.worked) or choosing.named_in(desk, text) is not None
+        wants_a_task = (wish and not session.worked) or choosing.named_in(desk, text) is not None
         needs_tree = not session.task and session.tree is None
     if wants_a_task:
         recovery.recover(desk, but=visit.key)
@@ -28,8 +28,9 @@ def prompt(visit: Visit) -> None:
         session = visit.session()
         session.tree = session.tree or tree
         if session.heir_of and text:
-            _settle_inheritance(desk, session, text, continues)
-        if task := _task_asked_for(desk, session, text, continues):
+            lineage.read_first_prompt(visit, session, text, wish == prompts.SURELY)
+        task, continues = _task_asked_for(desk, session, text, wish)
+        if task:
             _hand_over(visit, session, task, continues)
         welcomes.give(visit, session)
         welcomes.tell_of_takeover(visit, session)
@@ -46,33 +47,24 @@ def _has_unsaved_work(desk: Desk, session: Session) -> bool:
     return task is not None and task.fresh
 
 
-def _settle_inheritance(desk: Desk, session: Session, text: str, continues: bool) -> None:
-    """People clear both to go on with a clean context and to turn to something else. The first prompt tells."""
-    last, session.heir_of = desk.session(session.heir_of), ""
-    if continues and (cleared := desk.store.task(session.cleared)) and last and last.task == cleared.id:
-        ownership.inherit(desk, session, cleared)
-        session.welcome = "clear"
-    elif last and (task := desk.store.task(session.task)) and prompts.stands_apart(text, _known_terms(desk, task)):
-        checkpoints.automatic(desk, session, "end")
-        ownership.bind(last, task)
-        session.task, session.worked, session.must_show = 0, False, False
-
-
-def _known_terms(desk: Desk, task: Task) -> set[str]:
-    digest = desk.store.digest(task)
-    texts = [*digest.files, *digest.runs, *digest.todos, digest.plan, *(item.text for item in task.items[-50:])]
-    quoted = {term for quote in (*digest.quotes, *digest.statements) for term in quote.terms.split()}
-    return quoted.union(sentences.terms(" ".join(texts).replace(".", " ")), sentences.terms(" ".join(digest.files)))
-
-
-def _task_asked_for(desk: Desk, session: Session, text: str, continues: bool) -> Task | None:
-    task = choosing.named_in(desk, text)
-    if task is None and not session.worked and not session.is_waiting:
-        offer = desk.store.task(session.offer)
-        if offer and offer.in_review and ("review" in text.lower() or "审" in text):
-            return offer
-        task = choosing.to_continue(desk, session, text) if continues else None
-    return task if task and task.id != session.task else None
+def _task_asked_for(desk: Desk, session: Session, text: str, wish: int) -> tuple[Task | None, bool]:
+    """The task that the prompt is about, if it is not the session's own, and whether it is to be continued."""
+    if task := choosing.named_in(desk, text):
+        is_its_object = prompts.continues_named(text, task.topic)
+        # In a session that is at work, a topic such as "auth" is most likely just a word.
+        is_meant = is_its_object or not session.task or not task.topic.isalpha() or "task" in text.lower()
+        continues = is_its_object or (wish == prompts.SURELY and not session.task)
+        return task if is_meant and task.id != session.task else None, continues
+    # After an interrupt, "continue" is about this session's own turn.
+    if session.worked or session.is_waiting or session.cursor.turn == "interrupted":
+        return None, False
+    offer = desk.store.task(session.offer)
+    if offer and offer.in_review and ("review" in text.lower() or "审" in text):
+        return offer, True
+    task = choosing.to_continue(desk, session, text) if wish else None
+    if task and wish == prompts.PERHAPS and len(choosing.terms_of(desk, task).intersection(prompts.subject(text))) < 2:
+        return None, False
+    return task, True
 
 
 def _hand_over(visit: Visit, session: Session, task: Task, continues: bool) -> None:

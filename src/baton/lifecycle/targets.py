@@ -23,6 +23,13 @@ class Targets(Record):
         return bool(self) and (guard.everything or bool(self.under(guard.paths)))
 
 
+def _in_its_worktree(file: str, root: str) -> str:
+    """A session may move into another worktree of its project, where the same paths are meant."""
+    place = checkout.locate(file.replace("\0", ""))
+    is_sibling = place.is_git and place.root != root and place.project == checkout.locate(root).project
+    return checkout.relative(file, place.root if is_sibling else root)
+
+
 def of(event: Event, root: str) -> Targets:
     named, unnamed = event.paths, False
     if event.command:
@@ -30,6 +37,6 @@ def of(event: Event, root: str) -> Targets:
 
         written = plain_writes(event.command)
         named, unnamed = written.paths, written.anywhere or written.history
-    files = [checkout.relative(checkout.absolute(path, event.call_cwd or event.cwd), root) for path in named]
+    files = [_in_its_worktree(checkout.absolute(path, event.call_cwd or event.cwd), root) for path in named]
     # Scratch files are part of reading and planning.
     return Targets([file for file in files if not checkout.is_temporary(file)], unnamed)

@@ -34,7 +34,7 @@ class Visit:
         if session is None:
             place = desk.checkout
             session = Session(self.host.name, event.session, place.project, place.root, checkpoint_at=desk.now)
-            session.cursor.cwd = event.cwd
+            session.cursor.cwd, session.started_at = event.cwd, desk.now
             desk.touched[self.key] = desk.store.add_session(session)
         if event.kind in ("session_start", "prompt"):
             session.attended = event.attended
@@ -48,6 +48,11 @@ class Visit:
     def caught_up(self) -> Session:
         session = self.session()
         catchup.catch_up(self.desk, session)
+        if session.forked or session.parted:
+            from baton.lifecycle import lineage
+
+            lineage.follow_fork(self.desk, session)
+            lineage.rejoin(self.desk, session)
         if not self.event.agent:
             self._measure(session)
         return session
@@ -63,7 +68,7 @@ class Visit:
         if cursor.compactions > session.compactions:
             session.compactions, session.threshold_reached = cursor.compactions, False
             if not self.host.announces_compaction:
-                session.welcome = session.welcome or "compact"
+                session.welcome, session.wants_notes = session.welcome or "compact", False
 
     def tell_model(self, text: str) -> None:
         self.reply.context = "\n\n".join(filter(None, (self.reply.context, text)))

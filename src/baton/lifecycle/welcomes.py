@@ -43,7 +43,7 @@ def _own_task(visit: Visit, session: Session, cause: str) -> None:
     if cause == "compact":
         ensure_task(desk, session)
         session.briefed = {key: revision for key, revision in session.briefed.items() if key == str(session.task)}
-    if session.is_waiting and (task := desk.store.task(session.offer)):
+    if session.is_waiting and not session.task and (task := desk.store.task(session.offer)):
         visit.tell_model(pictures.brief_for(desk, session, task, ownership.ask_to_continue(desk, session, task)))
     elif task := desk.store.task(session.task):
         if cause == "compact":
@@ -51,7 +51,12 @@ def _own_task(visit: Visit, session: Session, cause: str) -> None:
         visit.tell_model(pictures.brief_for(desk, session, task, ""))
         visit.tell_user(wording.briefed(task))
     elif cause == "clear" and (task := desk.store.task(session.cleared)):
-        visit.tell_model(wording.one_task(compose.one_liner(task, desk.now)))
+        if offers.is_settled(task, desk.store.digest(task), desk.tree):
+            visit.tell_model(wording.one_task(compose.one_liner(task, desk.now)))
+        else:
+            session.offer = task.id
+            visit.tell_model(pictures.brief_for(desk, session, task, wording.if_continuing(task)))
+            visit.tell_user(wording.offered(task))
 
 
 def ensure_task(desk: Desk, session: Session) -> None:
@@ -77,7 +82,10 @@ def _what_changed(visit: Visit, session: Session) -> None:
 
 def tell_of_takeover(visit: Visit, session: Session) -> None:
     task = visit.desk.store.task(session.offer)
-    if task and session.gate == TAKEN and session.told_of_loss != task.revision:
+    if task and task.stage == "done" and session.gate == TAKEN:
+        ownership.open_gate(session)
+        visit.tell_model(wording.meanwhile(task, [f"{task.owner} took it over and finished it."]))
+    elif task and session.gate == TAKEN and session.told_of_loss != task.revision:
         visit.tell_model(ownership.news_of_takeover(visit.desk, session, task))
         visit.tell_user(f"Baton: {task.owner} has taken over {task.topic}.")
 
@@ -101,7 +109,8 @@ def _candidates(desk: Desk) -> list[Task]:
 def _offer(visit: Visit, session: Session) -> None:
     desk = visit.desk
     candidates = _candidates(desk)
-    chosen = offers.choose(candidates, session.host)
+    with_work = [task for task in candidates if not offers.is_an_answered_question(task, desk.store.digest(task))]
+    chosen = offers.choose(with_work or candidates, session.host)
     if not session.attended:
         for task in [chosen] if chosen else candidates[:1]:
             visit.tell_model(wording.one_task(compose.one_liner(task, desk.now)))

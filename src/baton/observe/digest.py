@@ -41,7 +41,6 @@ class Run(Record):
     call: str = ""
     stale: bool = False
     looked: bool = False  # the digest's tree was taken after it
-    outdone: bool = False  # it failed, and then files changed and the same runner passed
 
 
 class Digest(Record):
@@ -61,11 +60,12 @@ class Digest(Record):
     background: dict[str, str] = {}
     unfinished: dict[str, str] = {}
     tree: Tree | None = None  # the checkout as the owner last left it
+    changed_at: float = 0.0  # when a file is last known to have changed
     looked_at: float = 0.0
     drift_since: float = 0.0
 
     def failing(self) -> list[Run]:
-        return [run for run in self.runs.values() if run.result == "failed" and not run.outdone]
+        return [run for run in self.runs.values() if run.result == "failed"]
 
     def requests(self, strength: int) -> list[int]:
         """The numbers of the user's messages that ask at least that much."""

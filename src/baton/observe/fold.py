@@ -12,6 +12,7 @@ _MOST_STATEMENTS = 32
 _MOST_FILES = 1000
 _MOST_RUNS = 30
 _MOST_OTHERS = 12
+_BY_NAME = ("-k", "-run", "-t", "--filter", "--grep")
 _EVERYTHING = {"./...", ".", "--all", "--workspace"}
 
 
@@ -46,6 +47,7 @@ def _fold(digest: Digest, observation: Observation) -> None:
     elif kind in ("edit", "rewrite"):
         if kind == "edit":
             _put(digest.files, text, observation.time, _MOST_FILES)
+        digest.changed_at = max(digest.changed_at, observation.time * (not detail.get("found")))
         for run in digest.runs.values():
             # An edit that a look at the checkout found may be older than the run.
             run.stale |= not detail.get("found")
@@ -83,20 +85,31 @@ def _put(recent: Json, key: str, value: object, most: int) -> None:
 
 
 def _run(digest: Digest, run: Run, detail: Json) -> None:
-    run.stale, run.summary = detail["stale"], detail["summary"] if run.result == detail["result"] else ""
+    run.summary = detail["summary"] if run.result == detail["result"] else ""
+    # A subagent's runs, and those that a receiver brings along, arrive after later work.
+    run.stale = detail["stale"] or run.time < digest.changed_at
     last = digest.runs.get(run.name)
     if last and run.call and last.call == run.call:  # it ran in the background, since then
         run.stale, run.time = run.stale or last.stale, last.time
+    elif last and last.time > run.time and run.result != "failed":
+        return
     elif last and run.result == "unknown" and (last.result == "failed" or "failed" in last.summary):
         run.summary = "the run before it failed"
-    if run.result == "passed":
-        words = run.name.split()
-        for other in list(digest.runs.values()):
-            if set(words) - _EVERYTHING <= set(other.name.split()) and other.name.split()[0] == words[0]:
-                del digest.runs[other.name]  # this run covers that one
-            elif other.stale and other.name.split()[:2] == words[:2]:
-                other.outdone = True
+    for other in list(digest.runs.values()) if run.result == "passed" else ():
+        if other.time <= run.time and _covers(run.name.split(), other.name.split()):
+            del digest.runs[other.name]
     _put(digest.runs, run.name, run, _MOST_RUNS)
+
+
+def _covers(wide: list[str], narrow: list[str]) -> bool:
+    """Whether the second run is the first, narrowed to some files or test names."""
+    rest = [word for word in narrow if word not in wide]
+    by_name = [word for flag, word in zip(rest, rest[1:]) if flag in _BY_NAME]
+    paths = [word for word in rest if word not in by_name and word not in _BY_NAME]
+    are_files = all(word[0] != "-" and word not in _EVERYTHING and ("/" in word or "." in word) for word in paths)
+    # Without `./...`, Go tests only the current folder.
+    is_whole = not paths or wide[0] != "go" or "./..." in wide
+    return wide[0] == narrow[0] and set(wide) - _EVERYTHING <= set(narrow) and are_files and is_whole
 
 
 def _words(digest: Digest, words: Observation) -> None:

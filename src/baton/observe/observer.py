@@ -64,7 +64,7 @@ class Observer:
 
     def _started(self, call: entries.Started, time: float) -> None:
         self.cursor.open_turn(time)
-        self.cursor.running[call.call] = [call.tool, call.subject[:2000], call.shell, time]
+        self.cursor.running[call.call] = [call.tool, call.subject[:2000], call.shell, self.cursor.cwd, time]
 
     def _finished(self, call: entries.Finished, time: float) -> Iterator[Observation]:
         if not call.known and call.call in self.cursor.running:
@@ -80,22 +80,24 @@ class Observer:
                 yield observation
 
     def _cut_off(self, call: str) -> Iterator[Observation]:
-        tool, subject, shell, _ = self.cursor.running.pop(call)
+        tool, subject, shell, cwd, _ = self.cursor.running.pop(call)
         if shell and _is_batons(subject):
             return
         if shell:
-            yield from self._check(entries.Ran(call, subject))
+            yield from self._check(entries.Ran(call, subject, cwd=cwd))
         elif checkout.is_absolute(subject):
             subject = checkout.relative(subject, self.cursor.root)
         yield Observation("unfinished", _clean(subject), {"call": call, "tool": tool})
 
     def _ran(self, ran: entries.Ran, time: float) -> Iterator[Observation]:
-        cursor, started = self.cursor, self.cursor.running.get(ran.call, [time])[-1]
+        cursor = self.cursor
+        cwd, started = cursor.running.get(ran.call, [cursor.cwd, time])[-2:]
+        ran.cwd = ran.cwd or cwd  # by now the session's folder may be where the command went
         yield from self._finished(entries.Finished(ran.call), time)
         if _is_batons(ran.command) or len(ran.command) > _MOST_COMMAND:
             return
         for path in writes.read_paths(ran.command) if ran.exit_code in (0, None) else ():
-            self._opened(entries.Opened(checkout.absolute(path, ran.cwd or cursor.cwd)), time)
+            self._opened(entries.Opened(checkout.absolute(path, ran.cwd)), time)
         if writes.only_reads(ran.command):
             return
         cursor.acted = True
@@ -105,7 +107,7 @@ class Observer:
             yield Observation("rewrite", _clean(ran.command))
         for path in written.paths if ran.exit_code == 0 or check else ():
             if "*" not in path:
-                yield from self._edit(checkout.absolute(path, ran.cwd or cursor.cwd), shell=True)
+                yield from self._edit(checkout.absolute(path, ran.cwd), shell=True)
         yield from check
         if ran.exit_code == 0 and (service := services.started_by(ran.command)):
             yield Observation("background", _clean(ran.command, 500), {"id": service, "running": True})
@@ -115,10 +117,16 @@ class Observer:
             cursor.spans = [*cursor.spans[-_REMEMBERED:], [started - _CLOCK_SLACK, time + _CLOCK_SLACK]]
 
     def _check(self, ran: entries.Ran) -> Iterator[Observation]:
-        if verdict := checks.judge(ran.command, _ends(ran.output), ran.exit_code, self.cursor.root):
-            runs = {redact(run): result for run, result in verdict.runs.items()}
+        if verdict := checks.judge(ran.command, _ends(ran.output), ran.exit_code):
+            runs = {redact(self._placed(run, ran.cwd)): result for run, result in verdict.runs.items()}
             detail = {"call": ran.call, "result": verdict.result, "runs": runs, "stale": verdict.wrote_after}
             yield Observation("check", _clean(ran.command), {**detail, "summary": redact(verdict.detail)})
+
+    def _placed(self, run: str, cwd: str) -> str:
+        """A run in another folder is another check."""
+        folder, _, rest = run[3:].partition(" && ") if run.startswith("cd ") else (".", "", run)
+        folder = checkout.relative(checkout.absolute(folder, cwd), self.cursor.root)
+        return rest if folder == "." else f"cd {folder} && {rest}"
 
     def _edited(self, edit: entries.Edited, time: float) -> Iterator[Observation]:
         return self._edit(checkout.absolute(edit.path, self.cursor.cwd), shell=False)

@@ -83,7 +83,7 @@ PHRASES = {
     "change": """now|again|after all|anymore|actually|instead|switch to|switch back|turns out|from now on|了|现在
         |現在|其实|其實|改用|换成|換成""",
     "resume": """^continue|^resume|^carry on|^keep going|^go on|^pick up|pick it up|pick this up|pick that up
-        |^take over|take it over|left off|where were we|where we were|where did we|^finish up|^finish it
+        |^take over|like to continue|want to continue|you to continue|like to resume|you to resume|take it over|left off|where were we|where we were|where did we|^finish up|^finish it
         |^finish what|^keep working|^back to work|^get back to|the hand-off|the handoff|the baton
         |继续|繼續|接着|接著|接手|接续|接續|接力""",
     # What was found out, by either side.

@@ -127,11 +127,17 @@ def changed_at(root: str, path: str) -> float:
     return max(info.st_mtime, info.st_ctime)  # a move keeps the first
 
 
+def committed_at(git: Git, root: str) -> float:
+    return float(git.run(root, "log", "--no-show-signature", "-1", "--format=%ct") or 0)
+
+
 def commits(git: Git, root: str, old: Tree, new: Tree) -> list[tuple[float, str]]:
     """The time and the one-line form of each commit since `old`, newest first."""
     if old.head == new.head or not new.head:
         return []
     span = f"{old.head}..{new.head}" if old.head else new.head
     log = git.run(root, "log", "--no-show-signature", "--max-count=30", "--format=%ct %h %s", span, "--") or ""
-    lines = (line.partition(" ") for line in log.split("\n") if line)
+    from baton.observe.redact import redact
+
+    lines = (line.partition(" ") for line in redact(log).split("\n") if line)
     return [(float(moment), rest) for moment, _, rest in lines]

@@ -116,7 +116,7 @@ def _gaps(task: Task, digest: Digest, drifted: bool) -> list[str]:
         if verification.status(item.text, digest.runs, drifted=drifted) != verification.OBSERVED
     ]
     for run in digest.runs.values():
-        if not run.outdone and (run.result != "passed" or run.stale or drifted):
+        if run.result != "passed" or run.stale or drifted:
             gaps.append(f"`{run.name}` {'is stale' if run.result == 'passed' else f'result: {run.result}'}")
     return gaps + ["files changed, and no check was seen to run"] * bool(digest.files and not digest.runs)
 

@@ -23,9 +23,15 @@ def is_settled(task: Task, digest: Digest, look: Callable[[], Tree | None]) -> b
     return tree is not None and tree.dirty.keys().isdisjoint(digest.files)
 
 
+def is_an_answered_question(task: Task, digest: Digest) -> bool:
+    """It should displace no task with work in it."""
+    is_only_talk = not (digest.files or digest.runs or digest.plan or digest.todos or task.items)
+    return is_only_talk and task.ending == "normal" and (digest.messages <= 2 or not task.attended)
+
+
 def is_a_passing_question(task: Task, digest: Digest) -> bool:
-    """A script's one-shot run that changed and noted nothing, and ended well."""
-    return not task.attended and not digest.files and not task.items and task.ending == "normal"
+    """A script's one-shot run, which nobody will come back to."""
+    return not task.attended and is_an_answered_question(task, digest)
 
 
 def is_passed_to(task: Task, host: str) -> bool:

@@ -5,17 +5,19 @@ from __future__ import annotations
 
 def named_in(note: str) -> list[str]:
     """From "migrations/**, setup.py (generated)": the paths and globs, without the remark."""
-    quoted = note.split("`")[1::2]
     for remark in (" — ", " – ", " - ", " (", "（", ": "):
         note = note.partition(remark)[0]
+    if quoted := note.split("`")[1::2]:
+        return [path.removeprefix("./") for path in quoted if path]
     for separator in ("，", "、", ";", " and "):
         note = note.replace(separator, ",")
     found = []
     for part in (part.strip(" `\"'") for part in note.split(",")):
         words = [word.strip("`\"'").rstrip(".。") for word in part.split()]
-        # A path may hold spaces, so the whole part counts as well as its path-like words.
-        found += [part, *(word for word in words if any(mark in word for mark in "/.*"))]
-    return [path.removeprefix("./") for path in dict.fromkeys(quoted + found) if path]
+        # A path may hold spaces, so the whole part counts too. Of a sentence, only what looks like a path.
+        marked = [word for word in words if any(mark in word for mark in "/.*")]
+        found += [part, *(marked or words * (len(words) <= 3))] if len(marked) <= 1 else marked
+    return [path.removeprefix("./") for path in dict.fromkeys(found) if path]
 
 
 def covers(pattern: str, path: str) -> bool:

@@ -7,6 +7,7 @@ from baton.task.items import Item
 # Each message of the user's, oldest first: its time, and the sentences that they typed (not pasted).
 Typed = list[tuple[float, list[str]]]
 
+_SHORTEST_BYTES = 10
 _ATTRIBUTION = {"user", "users", "s", "the", "said", "says", "per", "rule", "words", "their", "from", "verbatim",
                 "用户", "用户说", "用户原话", "用户要求"}  # fmt: skip
 
@@ -28,13 +29,19 @@ def is_quote(note: str, typed: Typed) -> bool:
 def quotes_later(rule: Item, reason: str, typed: Typed) -> bool:
     """Whether the reason holds a sentence, or a good part of one, that they typed after the rule."""
     stated, reason = _words(rule.text), _words(reason)
-    long_enough = [(time, [s for s in map(_words, said) if len(s.encode()) >= 10]) for time, said in typed]
-    places = [index for index, (_, said) in enumerate(long_enough) if any(s in stated for s in said)]
-    later = long_enough[places[-1] + 1 :] if places else [each for each in long_enough if each[0] > rule.time]
-    return any(part in reason for _, said in later for sentence in said for part in _parts(sentence))
+    places = [index for index, (_, said) in enumerate(typed) if any(_is_in(stated, sentence) for sentence in said)]
+    later = typed[places[-1] + 1 :] if places else [each for each in typed if each[0] > rule.time]
+    return any(_is_in(reason, part) for _, said in later for sentence in said for part in _parts(sentence))
+
+
+def _is_in(words: str, sentence: str) -> bool:
+    return len(_words(sentence).encode()) >= _SHORTEST_BYTES and _words(sentence) in words
 
 
 def _parts(sentence: str) -> list[str]:
+    """The sentence, its clauses, and each run of over half its words."""
     words = sentence.split()
-    runs = [f" {' '.join(words[start : start + 4])} " for start in range(len(words) - 3)]
-    return [sentence, *runs, *(word for word in words if not word.isascii() and len(word) >= 5)]
+    length = max(4, len(words) // 2 + 1)
+    runs = [" ".join(words[start : start + length]) for start in range(len(words) - length + 1)]
+    clauses = sentence.translate(dict.fromkeys(map(ord, ",;:，；：—"), "\n")).split("\n")
+    return [sentence, *runs, *(clause for clause in clauses if len(clause.encode()) >= 15)]

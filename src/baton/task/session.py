@@ -20,6 +20,7 @@ class Session(Record):
     process: str = ""
     attended: bool = True
     ended: bool = False
+    started_at: float = 0.0
     seen_at: float = 0.0
     cursor: Cursor = Cursor()
     subagents: dict[str, Cursor] = {}  # by transcript
@@ -28,7 +29,9 @@ class Session(Record):
     task: int = 0  # the task that it owns and works on
     worked: bool = False  # it has had one, or declined one
     heir_of: str = ""  # until its first prompt: the session that `/clear` replaced
-    cleared: int = 0  # that session's task, if it was settled and so stayed behind
+    cleared: int = 0  # that session's task, if it stayed behind
+    parted: bool = False  # only because the first prompt looked unrelated
+    forked: bool = False  # until it has been given its parent's notes
     told_of_loss: int = 0  # the revision at which it heard of a takeover
     offer: int = 0  # a task that it was shown, or lost, and has not answered for
     gate: str = ""

@@ -10,19 +10,19 @@ STALE = "stale: files changed since it ran"
 FAILED = "failed (observed)"
 _OUTSIDE = "passed outside sandbox"
 _PASSING = ("pass", "green", "succe", "✓", "✅", "通过", "通過")
+_FINE = ("ok", "clean", "exit 0", "all good", "works", "no errors")
 _OWN_WORDS = ("not run", "fail", "未运行", "失败")
-_SEPARATORS = (" — ", "—", " – ", " -> ", " → ", " => ", " - ", ": ", "：", " -- ")
+_SEPARATORS = (" — ", "—", " – ", " -> ", " → ", " => ", " - ", ": ", "：")
 _CLAIMS = (_OUTSIDE, "expected to pass", "not run", "passed", "passes", "passing", "failed", "fails")
 
 
 def split(text: str) -> tuple[str, str]:
     """The command, and what is claimed of it."""
-    for separator in _SEPARATORS:
-        command, found, claim = text.partition(separator)
-        if found and (separator != " -- " or claim.lower().startswith(_CLAIMS)):
-            return command.strip(" `"), claim.strip()
-    at = min((at for claim in _CLAIMS if (at := text.lower().find(f" {claim}")) > 0), default=len(text))
-    return text[:at].strip(" `,("), text[at:].strip()
+    lowered = text.lower()
+    marks = [(text.find(separator), len(separator)) for separator in _SEPARATORS]
+    marks += [(lowered.find(f" {claim}"), 0) for claim in _CLAIMS]
+    at, length = min((mark for mark in marks if mark[0] > 0), default=(len(text), 0))
+    return text[:at].strip(" `,(-"), text[at + length :].strip()
 
 
 def _observed(command: str, runs: dict[str, Run]) -> list[Run] | None:
@@ -38,7 +38,7 @@ def _observed(command: str, runs: dict[str, Run]) -> list[Run] | None:
 def claims_a_pass(claim: str) -> bool:
     lowered = claim.lower()
     hedged = lowered.startswith((_OUTSIDE, "expected to pass", *_OWN_WORDS))
-    return not hedged and (lowered in ("ok", "clean") or any(word in lowered for word in _PASSING))
+    return not hedged and (lowered.startswith(_FINE) or any(word in lowered for word in _PASSING))
 
 
 def status(text: str, runs: dict[str, Run], *, drifted: bool = False) -> str:
@@ -50,14 +50,18 @@ def status(text: str, runs: dict[str, Run], *, drifted: bool = False) -> str:
         return FAILED
     if seen and all(run.result == "passed" for run in seen):
         return STALE if drifted or any(run.stale for run in seen) else OBSERVED
-    return UNVERIFIED if claims_a_pass(claim) or not claim or lowered.startswith("expected") else claim
+    if lowered.startswith(_OWN_WORDS):
+        return claim
+    is_a_remark = claim and not claims_a_pass(claim) and not lowered.startswith("expected to pass")
+    return f"{UNVERIFIED} ({claim})" if is_a_remark else UNVERIFIED
 
 
 def shown(text: str, runs: dict[str, Run], *, drifted: bool = False) -> str:
     return f"{split(text)[0]} — {status(text, runs, drifted=drifted)}"
 
 
-def as_stored(text: str, runs: dict[str, Run]) -> str:
+def as_stored(text: str, runs: dict[str, Run], *, drifted: bool) -> str:
     """A pass that nobody observed is not even stored as one, so no export can repeat it."""
     command, claim = split(text)
-    return f"{command} — {UNVERIFIED}" if claims_a_pass(claim) and status(text, runs) != OBSERVED else text
+    is_observed = status(text, runs, drifted=drifted) == OBSERVED
+    return f"{command} — {UNVERIFIED}" if claims_a_pass(claim) and not is_observed else text

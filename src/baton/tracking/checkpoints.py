@@ -10,7 +10,7 @@ from baton.observe.observation import Observation
 from baton.task import paths
 from baton.task.items import Author
 from baton.task.model import Checkpoint, Task
-from baton.task.session import Session
+from baton.task.session import ASKED, Session
 from baton.tracking import catchup, tasks
 from baton.tracking.desk import Desk
 
@@ -35,7 +35,9 @@ def look(desk: Desk, session: Session, task: Task, *, until: float = 0.0) -> Non
         return
     moments = {path: tree.changed_at(session.root, path) for path in changes}
     moments = {path: moment for path, moment in moments.items() if not until or moment <= until}
-    _age_runs(digest, max(moments.values(), default=0.0))
+    # With no earlier tree, the last commit is all that tells of changes which are no longer dirty.
+    committed_at = 0.0 if digest.tree or not digest.runs else tree.committed_at(desk.git, session.root)
+    _age_runs(digest, max([committed_at, *moments.values()]))
     _claim_shell_writes(desk, session, digest, moments)
     _report_slips(desk, session, task, list(moments) if digest.tree else [])
     digest.looked_at, session.cursor.acted = desk.now, False
@@ -61,6 +63,7 @@ def _age_runs(digest: Digest, last_change: float) -> None:
     for run in digest.runs.values():
         run.stale |= bool(last_change) and (run.looked or last_change > run.time + _CLOCK_SLACK)
         run.looked = True
+    digest.changed_at = max(digest.changed_at, last_change - _CLOCK_SLACK)
 
 
 def _claim_shell_writes(desk: Desk, session: Session, digest: Digest, moments: dict[str, float]) -> None:
@@ -129,7 +132,7 @@ def end(desk: Desk, session: Session, trigger: str, *, until: float = 0.0) -> No
         task.ending = session.cursor.turn.replace("open", "cut")
         task.stage = "paused" if task.stage in ("active", "claimed") else task.stage
         automatic(desk, session, trigger, until=until)
-    elif session.is_waiting and (offer := desk.store.task(session.offer)):
+    elif session.gate == ASKED and (offer := desk.store.task(session.offer)):
         # Cut off before it accepted: what the user told it belongs to the task that they meant.
         loose = desk.store.take_loose_observations(session)
         stage, active_at = offer.stage, offer.active_at

@@ -23,6 +23,14 @@ def named_in(desk: Desk, prompt: str) -> Task | None:
     return desk.store.task_named(desk.checkout.project, max(found, key=len)) if found else None
 
 
+def terms_of(desk: Desk, task: Task) -> set[str]:
+    """All that the task has been about."""
+    digest = desk.store.digest(task)
+    texts = " ".join([task.topic, *digest.files, *digest.runs, *digest.todos, *(i.text for i in task.items[-50:])])
+    quoted = {term for quote in (*digest.quotes, *digest.statements) for term in quote.terms.split()}
+    return quoted.union(sentences.terms(f"{texts} {texts.replace('.', ' ')} {digest.plan}"))
+
+
 def _closest(tasks: list[Task], words: str) -> Task | None:
     about = set(prompts.subject(words[:2000]))
     shared = [len(about.intersection(sentences.terms(f"{task.topic} {task.headline}"))) for task in tasks]
@@ -46,6 +54,7 @@ def to_continue(desk: Desk, session: Session, prompt: str) -> Task | None:
         key=lambda task: (
             task.id != session.offer,
             task.worktree != session.root,
+            offers.is_an_answered_question(task, desk.store.digest(task)),
             not (offers.is_passed_to(task, session.host) and task.passed_to and offers.is_recent(task, desk.now)),
         )
     )

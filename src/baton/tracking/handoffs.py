@@ -37,7 +37,7 @@ def of(desk: Desk, task: Task) -> Handoff:
         items=task.items,
         files=sorted(digest.files),
         uncommitted=sorted(path for path in digest.files if path in dirty),
-        checks=[Check(r.name, r.result, r.stale, r.summary, r.time) for r in digest.runs.values() if not r.outdone],
+        checks=[Check(r.name, r.result, r.stale, r.summary, r.time) for r in digest.runs.values()],
         rounds=[
             Round(agent(author_of(leg)), leg[0].revision, leg[-1].revision, leg[-1].time)
             for leg in legs(desk.store.checkpoints(task))

@@ -7,7 +7,7 @@ import os
 from baton.brief import facts, wording
 from baton.observe import checkout
 from baton.task import changes, paths
-from baton.task.items import Author
+from baton.task.items import SUPERSEDING, Author
 from baton.task.model import CUT_OFF, Task
 from baton.task.session import ASKED, TAKEN, Session
 from baton.text import some
@@ -94,6 +94,7 @@ def inherit(desk: Desk, session: Session, task: Task) -> None:
     """After `/clear` it is the same person at the same terminal, so no receipt is asked for."""
     if last := desk.owner_of(task):
         last.task, last.offer, last.gate = 0, task.id, TAKEN
+    session.cleared, session.parted = 0, False
     bind(session, task)
 
 
@@ -104,6 +105,8 @@ def take(desk: Desk, task: Task, session: Session | None, author: Author) -> Non
         last.task, last.offer, last.gate, last.must_show = 0, task.id, TAKEN, False
     digest = desk.store.digest(task)
     drifted = pictures.of(desk, task).drift.touches_content
+    if drifted:
+        digest.changed_at = desk.now  # which also outdates the runs that are brought along
     for run in digest.runs.values():
         run.stale |= drifted
     digest.tree, digest.drift_since = desk.tree(), 0.0
@@ -112,19 +115,23 @@ def take(desk: Desk, task: Task, session: Session | None, author: Author) -> Non
     task.stage, task.in_review, task.last_move = "claimed", False, "accept"
     task.worktree, task.branch = desk.checkout.root, desk.checkout.branch
     if session:
-        _bring_along(desk, session, task)
+        bring_along(desk, session, task)
         bind(session, task)
         task.ending, session.must_show = "open", session.unread_limits == task.id
     checkpoints.commit(desk, task, "accept", author, session)
 
 
-def _bring_along(desk: Desk, session: Session, task: Task) -> None:
+def bring_along(desk: Desk, session: Session, task: Task) -> None:
     own = desk.store.task(session.task)
     # A task that somebody named or gave a mission is one in its own right.
     if own and own.founder == session.key and not own.current("mission") and not own.given_topic:
+        digest = desk.store.digest(task)
+        digest.changed_at = max(digest.changed_at, desk.store.digest(own).changed_at)
         tasks.adopt(desk, task, [each for each in desk.store.observations(own) if each.kind != "move"])
         for item in own.items:
-            task.add(item.copy(id="", closed_revision=(task.revision + 1) * item.closed))
+            would_displace = item.field in SUPERSEDING and bool(task.current(item.field))
+            closed_revision = (task.revision + 1) * item.closed
+            task.add(item.copy(id="", closed_revision=closed_revision, suggested=item.suggested or would_displace))
         desk.store.write("UPDATE lessons SET task = ? WHERE task = ?", task.id, own.id)
         tasks.remove(desk, own)
         session.task = 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 from baton.brief import compose
 from baton.brief.picture import Picture
 from baton.brief.tokens import estimate
-from baton.observe import drift
+from baton.observe import checkout, drift
 from baton.task.model import Task
 from baton.task.session import Session
 from baton.tracking import catchup, checkpoints, recovery, tasks
@@ -23,6 +23,8 @@ def of(desk: Desk, task: Task) -> Picture:
     dirty = list(tree.dirty) if tree and tree.is_git else []
     picture.uncommitted = [path for path in dirty if path in digest.files]
     told = {*digest.files, *picture.drift.changed, *picture.drift.missing, *sum(picture.drift.moved, [])}  # noqa: RUF017
+    if owner:  # a host may report a step before it has written the result down
+        told.update(checkout.relative(subject, owner.root) for _, subject, *_ in owner.cursor.running.values())
     picture.others = [path for path in dirty if path not in told]
     picture.lessons = _lessons(desk, task)
     picture.behind = owner is not None and catchup.is_behind(owner)

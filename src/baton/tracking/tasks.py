@@ -78,7 +78,7 @@ def absorb(desk: Desk, task: Task, observations: list[Observation]) -> None:
 
 def improve_name(desk: Desk, task: Task) -> None:
     digest = desk.store.digest(task)
-    asked = " ".join(quote.text for quote in spoken.goal(digest))
+    asked = " ".join(quote.text for quote in sorted(spoken.goal(digest), key=lambda quote: -quote.aim))
     noted = "".join(item.text for item in task.current("mission"))
     task.headline = (noted or asked or digest.plan.partition("\n")[0].lstrip("# "))[:200]
     if not task.named:

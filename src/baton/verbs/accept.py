@@ -21,7 +21,7 @@ def run(desk: Desk, call: Call) -> Answer:
     with desk:
         session = desk.session(call.session)
         task = desk.store.task_named(desk.checkout.project, receipt.topic_of(given)) or task_meant(desk, call)
-        if session and session.task == task.id:
+        if session and session.task == task.id and task.stage != "handed-off":
             return Answer(f"This session already owns {task.version}. Carry on.")
         recovery.settle(desk, task)
         rival = _rival(desk, call, task, given)

@@ -5,10 +5,12 @@ from __future__ import annotations
 from baton.errors import Refusal
 from baton.tracking import ownership, tasks
 from baton.tracking.desk import Desk
-from baton.verbs.call import Answer, Call
+from baton.verbs.call import SUBAGENT, Answer, Call
 
 
 def run(desk: Desk, call: Call) -> Answer:
+    if call.caller == SUBAGENT:
+        raise Refusal("A subagent cannot decline a task. Report to the agent that started you instead.")
     with desk:
         session = desk.session(call.session)
         if session is None:

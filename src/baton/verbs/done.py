@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from baton.brief import facts
+from baton.brief import facts, wording
 from baton.text import some
 from baton.tracking import pictures, tasks
 from baton.tracking.desk import Desk
@@ -30,5 +30,7 @@ def run(desk: Desk, call: Call) -> Answer:
         picture = pictures.of(desk, task)
         lines += [f"Still failing: {facts.check(picture, run)}." for run in picture.digest.failing()[-3:]]
         if owner:
+            if owner is not noted.owner or call.by_person:
+                owner.news.append(wording.meanwhile(task, ["The user closed it. Further work is a new task."]))
             owner.task, owner.must_show, owner.wants_notes = 0, False, False
         return Answer("\n".join([f"{task.version} is done.", *lines]))

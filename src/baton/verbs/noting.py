@@ -8,14 +8,14 @@ from baton.observe import fold, sentences
 from baton.observe.redact import redact
 from baton.record import Record
 from baton.task import notes as grammar
-from baton.task import quoting, verification
+from baton.task import paths, quoting, verification
 from baton.task.changes import Changes, Writer
 from baton.task.items import Author
 from baton.task.model import Lesson, Task, slug
 from baton.task.notes import Note
 from baton.task.session import Session
-from baton.text import one_line
-from baton.tracking import checkpoints, ownership, recovery, sharing, tasks
+from baton.text import one_line, some
+from baton.tracking import checkpoints, ownership, pictures, recovery, sharing, tasks
 from baton.tracking.desk import Desk
 from baton.verbs.call import SLASH, SUBAGENT, Call, named_task, task_if_any
 
@@ -33,7 +33,9 @@ def read_notes(call: Call) -> list[Note]:
     try:
         return grammar.parse(redact(call.lines))
     except WrongCall as error:
-        if call.caller == SLASH and len(call.lines) <= grammar.MOST_CHARACTERS:
+        labels = [grammar.split_line(line)[0] for line in call.lines.splitlines()]
+        is_prose = not any(0 < len(label) <= 10 for label in labels)
+        if call.caller == SLASH and is_prose and len(call.lines) <= grammar.MOST_CHARACTERS:
             return [Note("note", one_line(redact(call.lines)))]  # a person may just say it
         raise WrongCall(f"{error} Nothing was saved: send all the lines again.") from None
 
@@ -67,13 +69,17 @@ def _target(desk: Desk, call: Call, session: Session | None, notes: list[Note], 
     task = desk.store.task_named(desk.checkout.project, topic) or task
     if task is None and session:
         task = desk.store.task(session.offer if session.is_waiting else session.task)
-        task = task or (None if may_begin and (notes or not session.worked) else task_if_any(desk, call, done=False))
+        # Never the project's latest: that may be another session's.
+        task = task or (None if may_begin and notes else desk.store.task(session.offer))
     elif task is None and not topic:
         task = task_if_any(desk, call, done=False)
     if task is None or (topic and topic != task.topic and not _may_name(call, session, task, has_mission)):
-        if not may_begin and not notes:
-            raise Refusal('This project has no open task. Start one with `baton save "mission: …"`.')
-        task = _begin(desk, call, session, topic, bool(notes))
+        if not notes:
+            raise Refusal(
+                f"This {'session' if session else 'project'} has no open task. Start one with a note, such as "
+                '`baton save "mission: …"`, or name one with `--task NAME`.'
+            )
+        task = _begin(desk, session, topic)
     elif session and call.caller != SUBAGENT and _is_its_earlier_task(session, task):
         ownership.leave(desk, session)
         ownership.bind(session, task)
@@ -103,10 +109,8 @@ def _may_name(call: Call, session: Session | None, task: Task, has_mission: bool
     )
 
 
-def _begin(desk: Desk, call: Call, session: Session | None, topic: str, has_notes: bool) -> Task:
+def _begin(desk: Desk, session: Session | None, topic: str) -> Task:
     if session is None:
-        if not has_notes:
-            raise Refusal('There is nothing to save yet. Give a note, such as `baton save "mission: …"`.')
         return tasks.create(desk, topic or "task", None)
     earlier = desk.store.task(session.task)
     asked = desk.store.observations(earlier, "words")[-1:] if earlier else []
@@ -116,13 +120,15 @@ def _begin(desk: Desk, call: Call, session: Session | None, topic: str, has_note
     task = tasks.begin(desk, session, topic or "task")
     task.named = bool(topic)
     tasks.adopt(desk, task, asked)  # the request that led to it
+    task.leg_started = desk.now if earlier else task.leg_started
     return task
 
 
 def _honest(desk: Desk, noted: Noted, note: Note) -> Note:
     if note.field != "verify":
         return note
-    stored = verification.as_stored(note.text, desk.store.digest(noted.task).runs)
+    picture = pictures.of(desk, noted.task)
+    stored = verification.as_stored(note.text, picture.digest.runs, drifted=picture.drift.touches_content)
     if stored != note.text:
         noted.remarks.append(
             f"No passing run was observed since the files last changed, so this is kept as: {one_line(stored, 200)}"
@@ -166,6 +172,9 @@ def report(noted: Noted) -> list[str]:
             lines.append(f"{label}: {', '.join(f'{item.id} ({item.field})' for item in items)}.")
     if unquoted := [i.id for i in changes.added if i.field == "constraint" and not i.users and not i.suggested]:
         lines.append(f"{', '.join(unquoted)}: kept as your note. Only a user's exact sentence is marked as theirs.")
+    for item in changes.added:
+        if item.field == "no_go" and not item.suggested:
+            lines.append(f"{item.id} guards: {some(paths.named_in(item.text), 10)}.")
     return lines + noted.remarks
 
 

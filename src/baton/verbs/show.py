@@ -78,7 +78,7 @@ def _rest(picture: Picture, words: list[str]) -> list[str]:
         "Notes": _notes(picture, [field for field in FIELDS if field not in AIM_AND_LIMITS]),
         "Suggestions (the owner adopts one with `take: ID`)": [f"from {i.author}: {facts.note(i, 0)}" for i in waiting],
         "Outcome unknown": [one_line(call) for call in digest.unfinished.values()],
-        "Checks (observed)": [facts.check(picture, run) for run in digest.runs.values() if not run.outdone],
+        "Checks (observed)": [facts.check(picture, run) for run in digest.runs.values()],
         "Since the checkpoint": facts.drift(picture.drift, most=100),
         "To-dos": [one_line(todo) for todo in digest.todos],
         "Running in the background, when last seen": [one_line(job) for job in digest.background.values()],

@@ -113,7 +113,7 @@ def _attention(history: History) -> Iterator[Html]:
 
 
 def _checks(history: History) -> Iterator[Html]:
-    runs = [run for run in reversed(history.picture.digest.runs.values()) if not run.outdone]
+    runs = list(reversed(history.picture.digest.runs.values()))
     for run in sorted(runs, key=lambda run: run.result != "failed"):
         yield _run(history, run)
     for item in history.task.current("verify"):

@@ -32,6 +32,7 @@ def _ending(payload: Json) -> str:
 class Claude(Host):
     name = "claude"
     title = "Claude Code"
+    session_variable = "CLAUDE_CODE_SESSION_ID"
     result_mark = '"tool_use_id":"'
     gauge_marks = (b'"usage"', b'"compact_boundary"')
 

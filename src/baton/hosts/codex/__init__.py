@@ -28,6 +28,7 @@ class Codex(Host):
     name = "codex"
     title = "Codex"
     command_prefix = "baton:"
+    session_variable = "CODEX_SESSION_ID"
     batches_steps = False
     clears_in_place = False
     gauge_marks = (b'"token_count"', b'"token_usage_record"', b'"task_started"', b'"compacted"')
