@@ -61,6 +61,11 @@ def _anchors(picture: Picture) -> dict[int, float]:
     return anchors
 
 
+def _reviewed(digest: Digest, quote: Quote) -> float:
+    """What an agent left out of its notes, having seen it, counts for less."""
+    return 6.0 * (quote.message < digest.noted_at)
+
+
 def users_lines(picture: Picture, in_head: list[Quote]) -> list[Line]:
     digest, pinned = picture.digest, "\n".join(i.text for i in picture.task.current("constraint")).lower()
     anchors = _anchors(picture)
@@ -75,7 +80,7 @@ def users_lines(picture: Picture, in_head: list[Quote]) -> list[Line]:
             continue
         elif quote.strength or quote.about or quote.weight > 0 or id(quote) in anchors:
             lines[tuple(quote.key)] = _users_line(
-                quote, max(anchors.get(id(quote), 0), (34 if pinned else 40) + 5 * score)
+                quote, max(anchors.get(id(quote), 0), 40 + 5 * score - _reviewed(digest, quote))
             )
     _tie_withdrawals(digest, lines, urgent)
     return list(lines.values())
@@ -122,5 +127,6 @@ def agents_lines(picture: Picture) -> list[Line]:
             continue
         outdated = quote.kind == "left" and sum(q.kind == "left" for q in digest.statements[index:]) > 5
         lines[index] = Line("said", one_line(quote.text, 260), 54 + 5 * score - 1.6 * len(taken) - 15 * outdated)
+        lines[index].rank -= 2 * _reviewed(digest, quote)
         taken.append(terms)
     return [lines[index] for index in sorted(lines)]

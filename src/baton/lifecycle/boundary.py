@@ -27,7 +27,7 @@ def main(hook: str) -> None:
             _print(host.render(event, payload, _handle(host, event)))
     except Exception as fault:
         _report(fault, hook, host, event, payload)
-    # Everything is on disk. Tearing Python down, and folding SQLite's log back, would only cost time.
+    # Everything is written, so tearing Python down would only cost time.
     os._exit(0)
 
 

@@ -26,6 +26,9 @@ _HANDLERS = {
     "subagent_stop": ("subagents", "stop"),
     "session_end": ("arrivals", "end"),
 }
+# Closing the database syncs it to disk, which takes as long as the rest of a hook's work. Notes are worth that.
+# All else can be read from the transcript again, so the process exits with the database open.
+_left_open: list[Desk] = []
 _SECONDS = 6.0
 _SECONDS_AT_THE_END = 0.9  # hosts kill these hooks after 1 to 1.5 s
 
@@ -46,4 +49,6 @@ def handle(host: Host, event: Event) -> Reply:
         if trouble and faults.is_first_telling(event, subject):
             visit.tell_user(f"Baton: {trouble}")
     visit.tell_user(faults.untold(event))
+    if not desk.has_taken_notes:
+        _left_open.append(desk)
     return visit.reply

@@ -13,7 +13,7 @@ from baton.lifecycle.visit import Visit
 from baton.task import paths
 from baton.task.model import Task
 from baton.task.session import OFFERED, PASSED, TAKEN, Session
-from baton.tracking import catchup, mirrors, ownership, recovery
+from baton.tracking import catchup, gates, mirrors
 
 
 def check(visit: Visit) -> None:
@@ -24,7 +24,7 @@ def check(visit: Visit) -> None:
         written = targets.of(visit.event, session.root)
         offer, own = desk.store.task(session.offer), desk.store.task(session.task)
         if offer and offer.stage == "done":
-            ownership.open_gate(session)
+            gates.open_gate(session)
         if written and offer and session.gate and desk.settings.gate != "off":
             visit.reply.deny = _at_the_gate(visit, session, offer, written)
         if written and own and not visit.reply.deny:
@@ -54,15 +54,16 @@ def _at_the_gate(visit: Visit, session: Session, task: Task, written: Targets) -
         return ""
     if visit.event.agent:
         return wording.held_in_subagent(task)
-    recovery.settle(desk, task)
     if session.reviewing:
         reason = f"[Baton] This write is held: you are the reviewer of {task.topic}, so {wording.REVIEWING}"
     elif session.gate == TAKEN:
+        from baton.tracking import ownership
+
         reason = ownership.news_of_takeover(desk, session, task)
     else:
         if task.current("source"):
             catchup.catch_up(desk, session)
-        reason = wording.held(task, wording.why_held(task, touched), ownership.unopened_sources(session, task))
+        reason = wording.held(task, wording.why_held(task, touched), gates.unopened_sources(session, task))
     return f"{reason}\n{wording.FORCED_OPEN}" if _opens_the_gate(visit, session, task, written) else reason
 
 
@@ -75,6 +76,4 @@ def _opens_the_gate(visit: Visit, session: Session, task: Task, written: Targets
     is_another_try = attempt == session.refused_call or step != session.refused_at_step
     session.refused_call, session.refused_at_step = attempt, step
     refusal = f"write {sorted(written.files)}"
-    return (is_another_try or refusal != session.refusal) and ownership.count_refusal(
-        visit.desk, session, task, refusal
-    )
+    return (is_another_try or refusal != session.refusal) and gates.count_refusal(visit.desk, session, task, refusal)

@@ -9,7 +9,7 @@ from baton.observe import prompts
 from baton.task.model import Task
 from baton.task.session import OFFERED, PASSED, TAKEN, Session
 from baton.text import without_relay_part
-from baton.tracking import choosing, ownership, pictures, recovery
+from baton.tracking import choosing, gates, ownership, pictures, recovery
 from baton.tracking.desk import Desk
 
 
@@ -77,7 +77,7 @@ def _hand_over(visit: Visit, session: Session, task: Task, continues: bool) -> N
         recovery.settle(desk, task)
         foot = wording.if_continuing(task)
         if not session.is_waiting and session.offer != task.id and not session.worked:
-            session.offer, session.gate = task.id, PASSED if ownership.is_guarded(task) else OFFERED
+            session.offer, session.gate = task.id, PASSED if gates.is_guarded(task) else OFFERED
     if session.briefed.get(str(task.id)) != task.revision:
         session.welcome = "" if session.welcome == "new" else session.welcome
         visit.tell_model(pictures.brief_for(desk, session, task, foot))

@@ -9,7 +9,7 @@ from baton.lifecycle.visit import Visit
 from baton.task import offers
 from baton.task.model import Task
 from baton.task.session import OFFERED, PASSED, STRICT, TAKEN, Session
-from baton.tracking import checkpoints, ownership, pictures, recovery, tasks
+from baton.tracking import checkpoints, gates, ownership, pictures, recovery, tasks
 from baton.tracking.desk import Desk
 
 _MOST_CANDIDATES = 8
@@ -83,7 +83,7 @@ def _what_changed(visit: Visit, session: Session) -> None:
 def tell_of_takeover(visit: Visit, session: Session) -> None:
     task = visit.desk.store.task(session.offer)
     if task and task.stage == "done" and session.gate == TAKEN:
-        ownership.open_gate(session)
+        gates.open_gate(session)
         visit.tell_model(wording.meanwhile(task, [f"{task.owner} took it over and finished it."]))
     elif task and session.gate == TAKEN and session.told_of_loss != task.revision:
         visit.tell_model(ownership.news_of_takeover(visit.desk, session, task))
@@ -119,7 +119,7 @@ def _offer(visit: Visit, session: Session) -> None:
     for task in filter(None, (chosen, *others)):
         recovery.settle(desk, task)
     if chosen:
-        guarded = ownership.is_guarded(chosen)
+        guarded = gates.is_guarded(chosen)
         session.offer = chosen.id
         session.gate = STRICT if desk.settings.gate == "strict" else PASSED if guarded else OFFERED
         foot = wording.must_accept(chosen) if session.gate == STRICT else wording.if_continuing(chosen)

@@ -46,6 +46,7 @@ class Run(Record):
 class Digest(Record):
     messages: int = 0
     quotes: list[Quote] = []  # the user's sentences, in order
+    noted_at: int = 0  # the number of messages when the agent last took notes, and so weighed those before
     dropped_quotes: int = 0
     statements: list[Quote] = []  # the agent's
     last_reply: str = ""  # the two ends of the agent's last message

@@ -30,12 +30,13 @@ def _moment(row: Json) -> float:
         return 0.0
 
 
-def _redacted(value: Any) -> Any:
+def _redacted(value: Any, clean: str) -> Any:
+    """`clean` is text that has been through this before, which spares looking at most strings again."""
     if isinstance(value, str):
-        return redact(value)
+        return value if f'"{value}"' in clean else redact(value)
     if isinstance(value, dict):
-        return {key: _redacted(each) for key, each in value.items()}
-    return [_redacted(each) for each in value] if isinstance(value, list) else value
+        return {key: _redacted(each, clean) for key, each in value.items()}
+    return [_redacted(each, clean) for each in value] if isinstance(value, list) else value
 
 
 def _documents(stream: BufferedReader, cursor: Cursor, reader: Reader, stop: int) -> Iterator[Json]:
@@ -68,6 +69,7 @@ def follow(
     if not os.path.isfile(path):
         return []
     found: list[Observation] = []
+    remembered = fastjson.dump(cursor.memory)
     with open(path, "rb") as stream:
         if cursor.offset and _checksum(stream, cursor.offset) != cursor.checksum:
             cursor.offset, cursor.memory, cursor.replay_until = 0, {}, cursor.stamp
@@ -85,5 +87,5 @@ def follow(
                         found += observer.see(entry, cursor.time)
         cursor.checksum = _checksum(stream, cursor.offset)
     if cursor.offset != start:
-        cursor.memory, cursor.running = _redacted(cursor.memory), _redacted(cursor.running)
+        cursor.memory, cursor.running = _redacted([cursor.memory, cursor.running], remembered)
     return found

@@ -18,7 +18,7 @@ _LOOKING = frozenset(("look", "tell", "explain", "show", "read", "describe", "li
 # the project's setting; what passes points at something, or tells what just happened.
 _WEIGHTS = {
     "rule": (2.8, 1), "norm": (0.8, 2), "general": (0.8, 2), "setting": (0.9, 2), "reason": (0.5, 1),
-    "later": (3.0, 1), "new_goal": (3.5, 1), "passing": (-1.7, 2), "pointing": (-0.5, 3), "symptom": (-0.7, 2),
+    "later": (4.0, 1), "new_goal": (3.5, 1), "passing": (-1.7, 2), "pointing": (-0.5, 3), "symptom": (-0.7, 2),
 }  # fmt: skip
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import _sqlite3 as sqlite3  # the package adds only date adapters, at a tenth of a Python start
 import os
-import sqlite3
 import time
 
 from baton import home

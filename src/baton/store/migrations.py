@@ -6,7 +6,9 @@ on writing. One that cannot keep that promise must raise `PRAGMA user_version`, 
 
 from __future__ import annotations
 
-import sqlite3
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
 
 MIGRATIONS: tuple[str, ...] = (
     """

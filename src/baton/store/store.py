@@ -6,7 +6,7 @@ loaded once; whatever has changed is written at the end, or nothing is.
 
 from __future__ import annotations
 
-import sqlite3
+import _sqlite3 as sqlite3
 
 from baton import fastjson
 from baton.errors import StoreError

@@ -24,6 +24,7 @@ class Desk:
         self.store = Store(patience=seconds)
         self.noted: dict[int, Task] = {}  # whose Markdown copies are due
         self.touched: dict[str, Session] = {}  # whose live files are due
+        self.has_taken_notes = False
         self._trees: dict[str, tree.Tree | None] = {}
 
     def move_to(self, folder: str) -> None:
@@ -50,6 +51,7 @@ class Desk:
 
         for task in self.noted.values():
             mirrors.write_copy(self, task)
+            self.has_taken_notes = True
         for session in self.touched.values():
             mirrors.write_live(self, session)
 

@@ -1,20 +1,15 @@
-"""How a task changes hands, and how a session is held at the gate."""
+"""How a task changes hands."""
 
 from __future__ import annotations
 
-import os
-
 from baton.brief import facts, wording
-from baton.observe import checkout
-from baton.task import changes, paths
+from baton.task import changes
 from baton.task.items import SUPERSEDING, Author
-from baton.task.model import CUT_OFF, Task
+from baton.task.model import Task
 from baton.task.session import ASKED, TAKEN, Session
 from baton.text import some
-from baton.tracking import catchup, checkpoints, pictures, recovery, tasks
+from baton.tracking import catchup, checkpoints, gates, pictures, recovery, tasks
 from baton.tracking.desk import Desk
-
-REFUSALS_TO_OPEN = 3
 
 
 def ask_to_continue(desk: Desk, session: Session, task: Task) -> str:
@@ -24,36 +19,6 @@ def ask_to_continue(desk: Desk, session: Session, task: Task) -> str:
         session.offer, session.gate = task.id, ASKED
     session.reviewing = task.in_review
     return f"You are the reviewer: {wording.REVIEWING}" if task.in_review else wording.must_accept(task)
-
-
-def is_guarded(task: Task) -> bool:
-    """Whether its files wait for a receipt from any session that was shown it."""
-    return task.stage == "handed-off" or task.ending in CUT_OFF
-
-
-def open_gate(session: Session) -> None:
-    session.offer, session.gate, session.reviewing, session.worked = 0, "", False, True
-    session.refusal, session.refusals = "", 0
-
-
-def count_refusal(desk: Desk, session: Session, task: Task, refusal: str) -> bool:
-    """Whether this one opened the gate. Nobody may be stuck behind a guardrail."""
-    session.refusals = session.refusals + 1 if refusal == session.refusal else 1
-    session.refusal = refusal
-    if session.refusals < REFUSALS_TO_OPEN or session.offer != task.id or not session.gate:
-        return False
-    tasks.log_move(desk, task, session.author, "forced")
-    open_gate(session)
-    return True
-
-
-def unopened_sources(session: Session, task: Task) -> list[str]:
-    """Only a file that is there can be asked for: not a URL, nor one that has gone."""
-    opened = {*session.cursor.opened, *(path for cursor in session.subagents.values() for path in cursor.opened)}
-    named = (path.partition("#")[0] for item in task.current("source") for path in paths.named_in(item.text))
-    files = (checkout.absolute(path, session.root) for path in named if "\0" not in path)
-    found = dict.fromkeys(checkout.relative(file, session.root) for file in files if os.path.isfile(file))
-    return [path for path in found if path not in opened]
 
 
 def what_changed(desk: Desk, session: Session, task: Task) -> list[str]:
@@ -70,7 +35,7 @@ def news_of_takeover(desk: Desk, session: Session, task: Task) -> str:
     recovery.settle(desk, task)
     session.told_of_loss = task.revision
     lines, is_held = what_changed(desk, session, task), recovery.holder(desk, task) is not None
-    return wording.taken_over(task, lines, unopened_sources(session, task), is_held=is_held)
+    return wording.taken_over(task, lines, gates.unopened_sources(session, task), is_held=is_held)
 
 
 def leave(desk: Desk, session: Session) -> None:
@@ -87,7 +52,7 @@ def bind(session: Session, task: Task) -> None:
     task.attended |= session.attended
     session.task, session.worked = task.id, True
     if session.offer == task.id:
-        open_gate(session)
+        gates.open_gate(session)
 
 
 def inherit(desk: Desk, session: Session, task: Task) -> None:

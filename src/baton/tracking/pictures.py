@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from baton.brief import compose
 from baton.brief.picture import Picture
-from baton.brief.tokens import estimate
 from baton.observe import checkout, drift
 from baton.task.model import Task
 from baton.task.session import Session
@@ -50,6 +48,9 @@ def _lessons(desk: Desk, task: Task) -> list[str]:
 
 def brief_for(desk: Desk, session: Session | None, task: Task, foot: str, *, beside: str = "") -> str:
     """`beside` follows the brief, and shares its budget."""
+    from baton.brief import compose
+    from baton.brief.tokens import estimate
+
     brief = compose.brief(
         of(desk, task), desk.settings.budget - estimate(beside), foot, spare_bytes=len(beside.encode())
     )

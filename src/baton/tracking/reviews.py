@@ -7,7 +7,7 @@ from baton.task.changes import Writer
 from baton.task.notes import MOST_CHARACTERS, Note
 from baton.task.session import Session
 from baton.text import one_line
-from baton.tracking import ownership, tasks
+from baton.tracking import gates, tasks
 from baton.tracking.desk import Desk
 
 
@@ -23,6 +23,6 @@ def bring_back(desk: Desk, session: Session, reply: str) -> None:
     task.in_review, desk.noted[task.id] = False, task
     tasks.log_move(desk, task, session.author, "reviewed")
     desk.store.take_loose_observations(session)  # or its next work would begin with the review
-    ownership.open_gate(session)
+    gates.open_gate(session)
     if owner := desk.owner_of(task):
         owner.news.append(wording.meanwhile(task, [*changes.lines(), wording.SUGGESTIONS]))

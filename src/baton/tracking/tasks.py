@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from baton import home
-from baton.brief import spoken, wording
+from baton.brief import wording
 from baton.observe.observation import Observation
 from baton.record import Any
 from baton.task.items import Author
@@ -77,6 +77,8 @@ def absorb(desk: Desk, task: Task, observations: list[Observation]) -> None:
 
 
 def improve_name(desk: Desk, task: Task) -> None:
+    from baton.brief import spoken
+
     digest = desk.store.digest(task)
     asked = " ".join(quote.text for quote in sorted(spoken.goal(digest), key=lambda quote: -quote.aim))
     noted = "".join(item.text for item in task.current("mission"))

@@ -8,7 +8,7 @@ from baton.observe.redact import redact
 from baton.task import receipt
 from baton.task.model import Task
 from baton.task.session import Session
-from baton.tracking import ownership, pictures, recovery, tasks
+from baton.tracking import gates, ownership, pictures, recovery, tasks
 from baton.tracking.desk import Desk
 from baton.verbs.call import SUBAGENT, Answer, Call, task_meant
 
@@ -25,12 +25,12 @@ def run(desk: Desk, call: Call) -> Answer:
             return Answer(f"This session already owns {task.version}. Carry on.")
         recovery.settle(desk, task)
         rival = _rival(desk, call, task, given)
-        faults = receipt.faults(task, given, ownership.unopened_sources(session, task) if session else [])
+        faults = receipt.faults(task, given, gates.unopened_sources(session, task) if session else [])
         if not rival and not faults:
             return _accept(desk, call, session, task, given)
         refusal = _refusal(call, task, rival, faults)
         tasks.log_move(desk, task, call.author(session), "refused", faults=len(faults))
-        if session and ownership.count_refusal(desk, session, task, refusal):
+        if session and gates.count_refusal(desk, session, task, refusal):
             refusal += f"\n{wording.FORCED_OPEN}"
     raise Refusal(refusal)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from baton.errors import Refusal
-from baton.tracking import ownership, tasks
+from baton.tracking import gates, tasks
 from baton.tracking.desk import Desk
 from baton.verbs.call import SUBAGENT, Answer, Call
 
@@ -16,7 +16,7 @@ def run(desk: Desk, call: Call) -> Answer:
         if session is None:
             raise Refusal("Only a session is offered a task. In the host, type /baton:decline.")
         task = desk.store.task(session.offer)
-        ownership.open_gate(session)
+        gates.open_gate(session)
         if task is None:
             return Answer("No task was waiting for this session's answer. Carry on.")
         tasks.log_move(desk, task, call.author(session), "declined")

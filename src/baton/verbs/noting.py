@@ -15,9 +15,9 @@ from baton.task.model import Lesson, Task, slug
 from baton.task.notes import Note
 from baton.task.session import Session
 from baton.text import one_line, some
-from baton.tracking import checkpoints, ownership, pictures, recovery, sharing, tasks
+from baton.tracking import checkpoints, gates, ownership, pictures, recovery, sharing, tasks
 from baton.tracking.desk import Desk
-from baton.verbs.call import SLASH, SUBAGENT, Call, named_task, task_if_any
+from baton.verbs.call import AGENT, SLASH, SUBAGENT, Call, named_task, task_if_any
 
 
 class Noted(Record):
@@ -116,7 +116,7 @@ def _begin(desk: Desk, session: Session | None, topic: str) -> Task:
     asked = desk.store.observations(earlier, "words")[-1:] if earlier else []
     ownership.leave(desk, session)
     if session.is_waiting:
-        ownership.open_gate(session)
+        gates.open_gate(session)
     task = tasks.begin(desk, session, topic or "task")
     task.named = bool(topic)
     tasks.adopt(desk, task, asked)  # the request that led to it
@@ -154,6 +154,8 @@ def _follow_up(desk: Desk, call: Call, noted: Noted) -> None:
     for item in changes.added:
         if item.field == "lesson" and not item.suggested:
             desk.store.add_lesson(Lesson(item.text, task.project, task.id, item.author, desk.now))
+    if noted.owner and call.caller == AGENT and len(changes.added) > 2:
+        desk.store.digest(task).noted_at = desk.store.digest(task).messages
     if noted.may_change:
         task.active_at = desk.now
         task.stage = "paused" if task.stage in ("handed-off", "done") else task.stage
