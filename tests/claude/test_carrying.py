@@ -5,7 +5,7 @@ import pytest
 from tests.claude.helpers import ask, baton, briefs, triggers
 from tests.hosts import claude as claude_host
 from tests.hosts.host import wait_until
-from tests.hosts.steps import killed_during, say, shell, together, usage_limit, write
+from tests.hosts.steps import killed_during, read, say, shell, together, usage_limit, write
 
 GOAL, RULE = "Add a retry queue for failed webhooks.", "Never add a dependency without asking me."
 REQUEST = "[Baton] Checkpoint made"
@@ -32,6 +32,12 @@ def test_crossing_the_threshold_in_a_batch_gives_one_checkpoint_and_one_request_
     for checkpoint, name in ((first, "one"), (second, "two")):
         assert sorted(checkpoint["files"]) == [f"{name}-a.py", f"{name}-b.py", f"{name}-slow.py"]
         assert checkpoint["unfinished"] == []
+
+
+def test_a_quick_batch_that_crosses_the_threshold_is_seen_at_its_own_safe_point(world, claude):
+    quick = together(read("app.py"), read("app.py"), tokens=280_000)
+    run = claude.run(GOAL, [read("app.py"), quick, say("Done.", tokens=280_000)])
+    assert [REQUEST in request.new for request in run.main] == [False, False, True]
 
 
 def test_the_brief_follows_an_automatic_compaction_a_manual_one_and_clear(world, claude):

@@ -59,6 +59,13 @@ def contents(handoff):
     return sorted((item.field, item.text, item.closed, item.suggested) for item in handoff.items)
 
 
+@pytest.mark.parametrize("text", ["[closed] note: still open", "[P1] status: slow", "[P0] open (why): twice"])
+def test_text_in_the_form_of_a_mark_stays_text(load, text):
+    task = Handoff("queue", items=[Item("o1", "open", text)])
+    [(name, page)] = export([task]).items()
+    assert [each.handoff for each in load(page, name)] == [task]
+
+
 @seeded
 @given(st.lists(handoffs, min_size=1, max_size=2), st.sampled_from(["baton", "json"]), st.sampled_from(["en", "zh"]))
 def test_batons_own_layouts_import_back_exactly(load, tasks, layout, language):

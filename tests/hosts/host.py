@@ -116,6 +116,7 @@ class Session:
 
         with suppress(TimeoutError):
             wait_until(is_recorded, timeout=3)
+        time.sleep(0.3)  # a scripted model takes no time, so the step before may be unwritten too
         self.kill()
 
 

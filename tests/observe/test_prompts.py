@@ -1,7 +1,7 @@
 import pytest
 
 from baton.observe import prompts, services
-from baton.tracking.tasks import topic_from
+from baton.tracking.topics import topic_from
 
 
 @pytest.mark.parametrize(

@@ -175,3 +175,18 @@ def test_no_text_can_forge_a_heading_a_users_rule_or_a_receipt(stage, agent):
         assert not any(line.startswith(("Noted aim", "- c9", "constraint", "baton accept")) for line in lines)
         assert "\x1b" not in page and "[End of Baton brief]" not in "\n".join(lines[:-1])
     assert list(items(stage)) == ["d1", "t1"]
+
+
+def test_a_topic_that_was_shown_does_not_change_with_the_mission(stage):
+    stage.baton("save", "mission: retry failed webhooks")
+    stage.baton("save", "mission: park them instead")
+    assert stage.json("status")["task"] == "retry-failed-webhooks"
+
+
+def test_a_script_that_rewrites_a_passed_tasks_file_is_a_new_edit(stage, agent):
+    stage.put("fix.sh", "echo fixed > queue.py")
+    agent.writes("queue.py")
+    agent.baton("pass", "open: replay")
+    agent.runs("sh fix.sh")
+    agent.answers()
+    assert state(stage)[0] == "active"

@@ -19,7 +19,7 @@ from baton.observe.observation import Cursor, Observation
 from baton.observe.observer import Observer
 from baton.store import sources
 from baton.task.model import Task
-from baton.tracking import imports, tasks
+from baton.tracking import imports, tasks, topics
 from baton.tracking.desk import Desk
 
 _CHUNK = 1 << 20  # read in one transaction, so that hooks can go between
@@ -82,7 +82,7 @@ def _task(desk: Desk, mark: str, topic: str) -> tuple[Task, bool]:
     holders = [] if topic else sources.holders(desk.store, desk.checkout.project, mark)
     if holders and (task := desk.store.task(holders[0])):
         return task, False
-    task, is_new = imports.task_for(desk, topic or tasks.free_topic(desk, "task"))
+    task, is_new = imports.task_for(desk, topic or topics.free_topic(desk, "task"))
     task.named = bool(topic)
     return task, is_new
 

@@ -84,7 +84,14 @@ def _item(item: Item, words: dict[str, str]) -> tuple[str, Line]:
     if item.suggested:
         text = _labelled(f"{words['mark_suggested']} {field}", "", item.text)
         return "suggested", (text, _unshown(item, *shown, "suggested"))
-    return item.field if known else "other", (escape(item.text), _unshown(item, *shown))
+    text = escape(item.text, _COLONS if _looks_marked(item.text) else "")
+    return item.field if known else "other", (text, _unshown(item, *shown))
+
+
+def _looks_marked(text: str) -> bool:
+    """Text such as "[P1] status: slow" has the form of a closed item's line."""
+    label = text.replace("：", ":").partition(":")[0].partition(" (")[0].strip("* ")
+    return label.startswith("[") and label.partition(" ")[2].strip() in FIELD_HEADINGS
 
 
 def _check(check: Check) -> Line:

@@ -26,6 +26,7 @@ class Event(Record):
     command: str = ""  # pre_tool: the shell command. slash_command: the verb
     paths: list[str] = []  # pre_tool: what an edit tool would change, less the host's own plan files
     call: str = ""  # the host's id of this call, or of the step's last one
+    first_call: str = ""  # step: the id of the first of several calls
     arguments: str = ""  # pre_tool: an edit's content, which tells a retry from another edit of the same file
     call_cwd: str = ""  # pre_tool: where the call runs, if not in `cwd`
     agent: str = ""  # set inside a subagent, and when one starts or stops

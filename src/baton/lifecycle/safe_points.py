@@ -8,7 +8,7 @@ from baton.lifecycle import welcomes
 from baton.lifecycle.visit import Visit
 from baton.settings import Settings
 from baton.task.session import Session
-from baton.tracking import catchup, checkpoints, reviews
+from baton.tracking import catchup, checkpoints, looks, reviews
 
 _SECONDS_BETWEEN_REQUESTS = 30 * 60
 
@@ -17,6 +17,7 @@ def step(visit: Visit) -> None:
     desk, event = visit.desk, visit.event
     is_first = live.pace(visit.key) is None  # so `shortcuts` has not counted it
     visit.prepare()
+    catchup.await_call(event.transcript, event.first_call)
     if is_first:
         live.put(visit.key, live.STEPS, live.Steps(live.steps(visit.key).count + 1, 0, event.call))
     with desk:
@@ -55,8 +56,8 @@ def stop(visit: Visit) -> None:
             checkpoints.automatic(desk, session, "interrupt" if event.cause == "interrupted" else event.cause)
         elif session.reviewing:
             reviews.bring_back(desk, session, event.text)
-        elif not checkpoint_if_due(visit, session) and task and checkpoints.needs_a_look(desk, session, task):
-            checkpoints.look(desk, session, task)
+        elif not checkpoint_if_due(visit, session) and task and looks.needs_a_look(desk, session, task):
+            looks.look(desk, session, task)
 
 
 def _ending(visit: Visit, session: Session) -> list[Entry]:

@@ -9,6 +9,7 @@ from baton import fastjson, live
 from baton.hosts.base import Event, Host
 from baton.hosts.entries import Compacted, Usage
 
+_POLLS = 12
 _MOST_BYTES = 1 << 20  # of a transcript's new part; a step that added more is looked at properly
 
 
@@ -30,14 +31,13 @@ def _step_is_due(host: Host, event: Event, session: str) -> bool:
     pace, steps = live.pace(session), live.steps(session)
     if pace is None:
         return True
-    start, lines = max(steps.offset, pace.offset), b""
-    try:
-        with open(event.transcript, "rb") as stream:
-            start = min(start, os.fstat(stream.fileno()).st_size)
-            stream.seek(start)
-            lines = stream.read(_MOST_BYTES)
-    except (OSError, ValueError):
-        pass  # not written yet, or never
+    start, lines = _read_from(event.transcript, max(steps.offset, pace.offset))
+    # A batch can add much at once, and its size is in its first row. That is nearly always written by now.
+    for _ in range(_POLLS if pace.tokens else 0):
+        if event.first_call.encode() in lines:
+            break
+        time.sleep(0.01)
+        start, lines = _read_from(event.transcript, start)
     steps = live.Steps(steps.count + 1, start + lines.rfind(b"\n") + 1, event.call)
     live.put(session, live.STEPS, steps)
     return (
@@ -49,6 +49,15 @@ def _step_is_due(host: Host, event: Event, session: str) -> bool:
         or len(lines) == _MOST_BYTES
         or _gauges_call_for_more(host, lines, pace)
     )
+
+
+def _read_from(transcript: str, offset: int) -> tuple[int, bytes]:
+    try:
+        with open(transcript, "rb") as stream:
+            start = stream.seek(min(offset, os.fstat(stream.fileno()).st_size))
+            return start, stream.read(_MOST_BYTES)
+    except (OSError, ValueError):
+        return offset, b""  # not written yet, or never
 
 
 def _gauges_call_for_more(host: Host, lines: bytes, pace: live.Pace) -> bool:

@@ -9,7 +9,7 @@ from baton.lifecycle.visit import Visit
 from baton.task import offers
 from baton.task.model import Task
 from baton.task.session import OFFERED, PASSED, STRICT, TAKEN, Session
-from baton.tracking import checkpoints, gates, ownership, pictures, recovery, tasks
+from baton.tracking import checkpoints, gates, looks, ownership, pictures, recovery, tasks
 from baton.tracking.desk import Desk
 
 _MOST_CANDIDATES = 8
@@ -77,7 +77,7 @@ def _what_changed(visit: Visit, session: Session) -> None:
         lines = [f"outcome unknown: {call[:200]}" for call in picture.digest.unfinished.values()]
         if drift := facts.drift(picture.drift):
             visit.tell_model(wording.meanwhile(task, drift + lines))
-            checkpoints.look(desk, session, task)
+            looks.look(desk, session, task)
 
 
 def tell_of_takeover(visit: Visit, session: Session) -> None:

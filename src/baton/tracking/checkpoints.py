@@ -1,88 +1,13 @@
-"""Makes checkpoints, and looks at the checkout for what a transcript cannot tell."""
+"""Makes checkpoints."""
 
 from __future__ import annotations
 
 from baton import live
-from baton.brief import wording
-from baton.observe import checkout, tree
-from baton.observe.digest import Digest
-from baton.observe.observation import Observation
-from baton.task import paths
 from baton.task.items import Author
 from baton.task.model import Checkpoint, Task
 from baton.task.session import ASKED, Session
-from baton.tracking import catchup, tasks
+from baton.tracking import catchup, looks, tasks
 from baton.tracking.desk import Desk
-
-# File times come from a coarser clock than a transcript's.
-_CLOCK_SLACK = 0.005
-
-
-def look(desk: Desk, session: Session, task: Task, *, until: float = 0.0) -> None:
-    """Compare the checkout with how the task last saw it.
-
-    `until` is when a session that has gone was last active. What changed after that is not its doing,
-    and is left for its successor to see as drift.
-    """
-    digest = desk.store.digest(task)
-    new = desk.tree(session.root, digest.tree)
-    old = digest.tree or tree.Tree(new.head, new.branch, new.is_git) if new else None
-    changes = tree.changes(desk.git, session.root, old, new) if old and new else None
-    if not old or not new or changes is None:
-        for run in digest.runs.values():
-            run.stale = True
-        digest.tree = new or digest.tree
-        return
-    moments = {path: tree.changed_at(session.root, path) for path in changes}
-    moments = {path: moment for path, moment in moments.items() if not until or moment <= until}
-    # With no earlier tree, the last commit is all that tells of changes which are no longer dirty.
-    committed_at = 0.0 if digest.tree or not digest.runs else tree.committed_at(desk.git, session.root)
-    _age_runs(digest, max([committed_at, *moments.values()]))
-    _claim_shell_writes(desk, session, digest, moments)
-    _report_slips(desk, session, task, list(moments) if digest.tree else [])
-    digest.looked_at, session.cursor.acted = desk.now, False
-    if until:
-        digest.tree, digest.drift_since = old.copy(), until
-        if checkout.locate(session.root).switched_at <= until:
-            task.branch = digest.tree.branch = new.branch
-        digest.tree.dirty.update({path: changes[path][1] for path in moments})
-        digest.tree.dirty = {path: was for path, was in digest.tree.dirty.items() if was != tree.AS_COMMITTED}
-        digest.tree.stamps = {path: stamp for path, stamp in old.stamps.items() if path not in moments}
-    else:
-        digest.tree, digest.drift_since, task.branch = new.copy(), 0.0, new.branch
-
-
-def needs_a_look(desk: Desk, session: Session, task: Task) -> bool:
-    """A turn that only talked or read leaves nothing for git to tell."""
-    digest = desk.store.digest(task)
-    edited = max(digest.files.values(), default=0.0) > digest.looked_at
-    return edited or session.cursor.acted
-
-
-def _age_runs(digest: Digest, last_change: float) -> None:
-    for run in digest.runs.values():
-        run.stale |= bool(last_change) and (run.looked or last_change > run.time + _CLOCK_SLACK)
-        run.looked = True
-    digest.changed_at = max(digest.changed_at, last_change - _CLOCK_SLACK)
-
-
-def _claim_shell_writes(desk: Desk, session: Session, digest: Digest, moments: dict[str, float]) -> None:
-    """A script or a formatter changes files that its command does not name."""
-    spans, session.cursor.spans = session.cursor.spans, []
-    written = [p for p, at in moments.items() if p not in digest.files and any(a <= at <= b for a, b in spans)]
-    if written:
-        from baton.observe.redact import redact
-
-        found = [Observation("edit", redact(path), {"found": True}, moments[path]) for path in written[:200]]
-        catchup.record(desk, session, found)
-
-
-def _report_slips(desk: Desk, session: Session, task: Task, changed: list[str]) -> None:
-    for item in task.current("no_go") if changed else ():
-        patterns = paths.named_in(item.text)
-        if slipped := [path for path in changed if any(paths.covers(each, path) for each in patterns)]:
-            session.news.append(wording.slipped(slipped, item))
-            tasks.log_move(desk, task, session.author, "slipped", paths=slipped[:20], item=item.id)
 
 
 def commit(desk: Desk, task: Task, trigger: str, author: Author, session: Session | None = None) -> None:
@@ -113,8 +38,8 @@ def automatic(desk: Desk, session: Session, trigger: str, *, always: bool = Fals
     task = desk.store.task(session.task)
     if task is None:
         return False
-    if task.fresh or needs_a_look(desk, session, task):
-        look(desk, session, task, until=until)
+    if task.fresh or looks.needs_a_look(desk, session, task):
+        looks.look(desk, session, task, until=until)
     if not task.fresh and (task.stage == "handed-off" or not always):
         return False
     commit(desk, task, trigger, session.author, session)

@@ -15,7 +15,7 @@ from baton.task.merge import IMPORT
 from baton.task.model import Lesson, Task, slug
 from baton.task.session import session_key
 from baton.text import one_line, some
-from baton.tracking import checkpoints, exports, handoffs, recovery, tasks
+from baton.tracking import checkpoints, exports, handoffs, recovery, tasks, topics
 from baton.tracking.desk import Desk
 
 _LET_GO = ("handed-off", "done")
@@ -159,6 +159,6 @@ def conclude(desk: Desk, task: Task) -> None:
     # Tasks that come in together count as having run side by side, so a new session is not given one by chance.
     task.leg_started = task.leg_started if task.owner else desk.now - 0.001
     task.active_at, task.last_move = desk.now, "import"
-    tasks.improve_name(desk, task)
+    topics.improve_name(desk, task)
     checkpoints.commit(desk, task, "import", IMPORT)
     desk.noted[task.id] = task

@@ -6,7 +6,7 @@ from baton.brief.picture import Picture
 from baton.observe import checkout, drift
 from baton.task.model import Task
 from baton.task.session import Session
-from baton.tracking import catchup, checkpoints, recovery, tasks
+from baton.tracking import catchup, looks, recovery, tasks
 from baton.tracking.desk import Desk
 
 _MOST_LESSONS = 3
@@ -14,8 +14,8 @@ _MOST_LESSONS = 3
 
 def of(desk: Desk, task: Task) -> Picture:
     digest, owner = desk.store.digest(task), desk.owner_of(task)
-    if owner and desk.store.writable and checkpoints.needs_a_look(desk, owner, task):
-        checkpoints.look(desk, owner, task, until=recovery.last_active(owner))  # or its own work would be drift
+    if owner and desk.store.writable and looks.needs_a_look(desk, owner, task):
+        looks.look(desk, owner, task, until=recovery.last_active(owner))  # or its own work would be drift
     tree = desk.tree(earlier=digest.tree)
     picture = Picture(task, digest, desk.now, drift.measure(desk.git, desk.checkout.root, digest, tree))
     dirty = list(tree.dirty) if tree and tree.is_git else []

@@ -15,7 +15,7 @@ from baton.task.model import Lesson, Task, slug
 from baton.task.notes import Note
 from baton.task.session import Session
 from baton.text import one_line, some
-from baton.tracking import checkpoints, gates, ownership, pictures, recovery, sharing, tasks
+from baton.tracking import checkpoints, gates, looks, ownership, pictures, recovery, sharing, tasks, topics
 from baton.tracking.desk import Desk
 from baton.verbs.call import AGENT, SLASH, SUBAGENT, Call, named_task, task_if_any
 
@@ -47,7 +47,7 @@ def write(desk: Desk, call: Call, notes: list[Note], *, may_begin: bool = True) 
     may_change = call.by_person or (call.caller != SUBAGENT and (owner is not None or task.owner is None))
     noted = Noted(task, call.author(session), owner, may_change)
     if owner and call.caller != SUBAGENT:
-        checkpoints.look(desk, owner, task)
+        looks.look(desk, owner, task)
     elif call.by_person and desk.store.digest(task).tree is None:
         desk.store.digest(task).tree = desk.tree()
     notes = [_honest(desk, noted, note) for note in notes]
@@ -84,7 +84,7 @@ def _target(desk: Desk, call: Call, session: Session | None, notes: list[Note], 
         ownership.leave(desk, session)
         ownership.bind(session, task)
     if topic:
-        tasks.rename(desk, task, topic)
+        topics.rename(desk, task, topic)
         task.named = task.given_topic = True
     return task
 
@@ -159,7 +159,7 @@ def _follow_up(desk: Desk, call: Call, noted: Noted) -> None:
     if noted.may_change:
         task.active_at = desk.now
         task.stage = "paused" if task.stage in ("handed-off", "done") else task.stage
-        tasks.improve_name(desk, task)
+        topics.improve_name(desk, task)
     owner = desk.owner_of(task)
     if owner and (call.by_person or not noted.may_change):
         lines = changes.lines() + ([] if noted.may_change else [wording.SUGGESTIONS])
@@ -193,8 +193,8 @@ def require_owner(call: Call, noted: Noted, verb: str) -> None:
 def checkpoint(desk: Desk, noted: Noted, move: str) -> list[str]:
     """Ends a manual move. Returns what there is to say about the repository's copy."""
     task = noted.task
-    task.last_move = move
-    if not noted.owner and (owner := desk.owner_of(task)) and checkpoints.needs_a_look(desk, owner, task):
-        checkpoints.look(desk, owner, task, until=recovery.last_active(owner))
+    task.last_move, task.named = move, True
+    if not noted.owner and (owner := desk.owner_of(task)) and looks.needs_a_look(desk, owner, task):
+        looks.look(desk, owner, task, until=recovery.last_active(owner))
     checkpoints.commit(desk, task, "manual", noted.owner.author if noted.owner else noted.author, noted.owner)
     return sharing.refresh(desk, task)

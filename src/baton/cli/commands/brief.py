@@ -19,7 +19,7 @@ from baton.observe.digest import Digest
 from baton.observe.observation import Cursor, Observation
 from baton.record import Json
 from baton.task.model import Task
-from baton.tracking.tasks import topic_from
+from baton.tracking.topics import topic_from
 from baton.verbs.call import Answer, Call
 
 

@@ -13,7 +13,7 @@ from baton.task.model import Task, slug
 from baton.task.notes import MOST_CHARACTERS, Note
 from baton.task.session import session_key
 from baton.text import one_line
-from baton.tracking import recovery, reviews, tasks
+from baton.tracking import recovery, reviews, tasks, topics
 from baton.tracking.desk import Desk
 from baton.verbs import hand_off
 from baton.verbs.call import named_task
@@ -43,7 +43,7 @@ def task_for(desk: Desk, name: str, mission: str) -> Task:
     recent = desk.store.recent_tasks(desk.checkout.project, _RECENT, done=False)
     if mission:
         same = (task for task in recent if mission in [item.text for item in task.current("mission")])
-        return next(same, None) or _begin(desk, tasks.topic_from(mission), mission)
+        return next(same, None) or _begin(desk, topics.topic_from(mission), mission)
     if not recent:
         raise Refusal('This project has no open task. Start one with --mission "WHAT YOU WANT".')
     return recent[0]
@@ -58,7 +58,7 @@ def _begin(desk: Desk, topic: str, mission: str) -> Task:
 
 def note_mission(desk: Desk, task: Task, mission: str) -> None:
     if Writer(task, Author(), desk.now, [], may_change=True).apply([Note("mission", mission)]).added:
-        tasks.improve_name(desk, task)
+        topics.improve_name(desk, task)
         desk.noted[task.id] = task
 
 

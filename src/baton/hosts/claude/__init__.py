@@ -53,7 +53,8 @@ class Claude(Host):
             shows=hook in _SHOWING or payload.get("hook_event_name") == "Stop",
         )
         if hook == "step":
-            event.call = _text((mappings(payload.get("tool_calls")) or [{}])[-1], "tool_use_id")
+            calls = [_text(call, "tool_use_id") for call in mappings(payload.get("tool_calls"))]
+            event.call, event.first_call = "".join(calls[-1:]), "".join(calls[:-1][:1])
         elif hook == "session_start":
             event.cause = _text(payload, "source").replace("startup", "new") or "new"
         elif hook == "pre_tool":
