@@ -141,3 +141,15 @@ PIECES = [*"=: \n'\"@/-", "password", "token", "KEY", "密码", " is ", "://", "
 def test_redacting_twice_changes_nothing_more(text):
     once = redact(text)
     assert redact(once) == once
+
+
+@pytest.mark.parametrize(
+    "lead", ["here's the sandbox password so that you can try it for real: ", "密码我发你了，就是这个 "]
+)
+def test_a_short_random_password_is_removed_though_prose_parts_it_from_its_label(lead):
+    assert redact(f"{lead}{'qZ7rKw' + 'XmB4tNvc'} and keep it in .env") == f"{lead}[secret] and keep it in .env"
+
+
+def test_names_near_a_label_are_left_alone():
+    text = "the token check in validateOAuth2Header and getUserByIdV2 broke in 4f2a91c7be01, see JWTAuthMiddleware"
+    assert redact(text) == text

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from baton.observe.randomness import is_hex, looks_generated, readability
+from baton.observe.randomness import is_hex, is_short_noise, looks_generated, readability
 
 # What a label asks of its value: a password can be any word; a bare "key" is most often no secret at all.
 PASSWORD, TOKEN, KEY = "password", "token", "key"
@@ -26,6 +26,8 @@ _NO_VALUES = frozenset(
     "base64 sha256 argon2 argon2id pbkdf2 oauth2".split()
 )
 _LOOKAHEAD = 60
+_NEARBY = 140
+_WORD_BYTES = bytes(byte if byte < 128 and (chr(byte).isalnum() or byte in b"_-/") else 32 for byte in range(256))
 
 _VALUE = (
     r"""(?:\\?"(?P<double>[^"\n]+?)\\?"|'(?P<single>[^'\n]+)'|[`“「](?P<ticks>[^`“”「」\n]+)[`”」]"""
@@ -57,9 +59,23 @@ def labelled_secrets(text: str, lowered: str) -> list[tuple[int, int]]:
             if _value_may_follow(label, text[end : end + _LOOKAHEAD]):
                 span, end = _secret_after(text, end, before + text[at:end], _strength(label, strength, before))
                 spans += span
+            if strength != KEY and label[0] != "_":
+                spans += _noise_near(text, at + len(label))
             if strength != PASSWORD and any(link in before for link in (" as ", " is ")):
                 spans += _secret_before(text, at, _strength(label, strength, before))
             at = haystack.find(label, end)
+    return spans
+
+
+def _noise_near(text: str, at: int) -> list[tuple[int, int]]:
+    """As in "here is the password so that you can try it: ...", where prose stands between label and value."""
+    window = text[at : at + _NEARBY].encode("ascii", "replace").translate(_WORD_BYTES).decode()
+    spans, end = [], 0
+    for word in window.split()[: -1 if len(text) > at + _NEARBY else None]:
+        start = window.index(word, end)
+        end = start + len(word)
+        if is_short_noise(word):
+            spans.append((at + start, at + end))
     return spans
 
 

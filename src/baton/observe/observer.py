@@ -109,7 +109,7 @@ class Observer:
             if "*" not in path:
                 yield from self._edit(checkout.absolute(path, ran.cwd), shell=True)
         yield from check
-        if ran.exit_code == 0 and (service := services.started_by(ran.command)):
+        if not ran.exit_code and (service := services.started_by(ran.command)):
             yield Observation("background", _clean(ran.command, 500), {"id": service, "running": True})
         elif service := services.stopped_by(ran.command):
             yield Observation("background", detail={"id": service, "running": False})

@@ -30,6 +30,7 @@ _ID_PREFIXES = tuple(
     "sha512- AAAAB3Nza AAAAC3Nza AAAAE2Vj iVBORw0K R0lGOD".split()
 )
 _MIN_PREFIXED_BODY = 16
+_NEAR_A_LABEL = range(12, 25)
 _MIN_UNPREFIXED = 20
 _MIN_SINGLE_CASE = 32
 
@@ -60,6 +61,13 @@ def looks_generated(word: str) -> bool:
         return True
     tail = word.rpartition("_")[2]
     return _MIN_SINGLE_CASE <= len(tail) < len(word) and not is_hex(tail) and _is_mixed_noise(tail)
+
+
+def is_short_noise(word: str) -> bool:
+    """Too short for `looks_generated` to be sure of, so it counts only near a word such as "password"."""
+    if len(word) not in _NEAR_A_LABEL or not word.isalnum() or is_hex(word) or word.islower() or word.isupper():
+        return False
+    return _change_rate(word) >= 0.3 and readability(word) < (0.25 if word.isalpha() else 0.35)
 
 
 def _is_mixed_noise(word: str) -> bool:
