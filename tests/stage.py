@@ -187,6 +187,7 @@ class Agent:
         return self.runs(f"baton {call}{notes}", output="").context
 
     def slash(self, verb, arguments=""):
+        self.fire("UserPromptSubmit", prompt=f"/baton:{verb} {arguments}")
         return self.fire("UserPromptExpansion", command_name=f"baton:{verb}", command_args=arguments)
 
     def accepts(self, limits="none", flags=""):

@@ -174,3 +174,9 @@ def test_a_refused_receipt_shows_all_that_it_takes_to_mend_it(stage, passed, lin
     refusal = receiver.baton("accept", *lines)
     wanted = ("version: queue@2", "o1 open: replay", "c1 constraint: stay on Python 3.9", "i1 stop_if: the schema")
     assert all(part in refusal for part in wanted)
+
+
+def test_a_no_go_note_can_make_an_exception(receiver):
+    receiver.accepts()
+    receiver.baton("save", "close: g1 one is allowed", "no_go: db/migrations/ except db/migrations/2.sql")
+    assert not receiver.writes("db/migrations/2.sql").denial and receiver.writes("db/migrations/3.sql").denial

@@ -190,3 +190,11 @@ def test_a_script_that_rewrites_a_passed_tasks_file_is_a_new_edit(stage, agent):
     agent.runs("sh fix.sh")
     agent.answers()
     assert state(stage)[0] == "active"
+
+
+def test_a_command_that_is_answered_without_the_model_starts_no_turn_and_uses_up_no_news(stage, agent):
+    agent.writes("queue.py")
+    agent.answers()
+    agent.slash("save", "constraint: stay on Python 3.9")
+    assert "at work" not in agent.slash("status").shown and not stage.json("status")["held"]
+    assert "stay on Python 3.9" in agent.hears("Go on.").context

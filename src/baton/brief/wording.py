@@ -47,10 +47,13 @@ FORCED_OPEN = (
 
 
 def near_miss(verb: str, reads_notes: bool) -> str:
-    notes = f"\nIts lines can go in a here-document:\nbaton {verb} <<'EOF'\nYOUR LINES\nEOF" * reads_notes
+    notes = (
+        f"\nIts lines can be quoted arguments, or go in a here-document:\nbaton {verb} <<'EOF'\nYOUR LINES\nEOF"
+        * reads_notes
+    )
     return (
         "[Baton] Nothing ran. A `baton` call must be the whole command, with no `|`, `>`, `;`, `&&`, variable or "
-        f"`$(…)`. Run `baton {verb}` alone, and any other command in a call of its own.{notes}"
+        f"`$(…)`. Run your `baton {verb} …` in one call, and any other command in another.{notes}"
     )
 
 
@@ -142,7 +145,7 @@ def meanwhile(task: Task, lines: list[str]) -> str:
 
 def taken_over(task: Task, lines: list[str], unopened: list[str], *, is_held: bool) -> str:
     since = "".join(f"\n  {line}" for line in lines[-20:]) or " no note and no file."
-    busy = " It is working on it right now, so ask the user before you take it back." * is_held
+    busy = " It is working on it right now, so ask the user before you do either of the things below." * is_held
     return (
         f"[Baton] {task.owner} took over {task.topic}, so your writes are held and what you remember is out of date."
         f"{busy} Changed since you had it:{since}\n{_ways_on(task, unopened)}"
@@ -177,7 +180,7 @@ def no_go(id: str, note: str, path: str) -> str:
     return (
         f"[Baton] {one_line(path)} must not change: this task has `{id} no_go: {one_line(note, 200)}`. Find another "
         f'way, or ask the user. If they have lifted it, run `baton save "close: {id} THE REASON"` and try again. '
-        "If they lifted only part of it, add a `no_go:` line for the rest."
+        f'If they allowed only this file, add a second argument: `"no_go: THE PATHS except {one_line(path)}"`.'
     )
 
 

@@ -88,5 +88,7 @@ def slash_command(visit: Visit) -> None:
     if answer.for_model:
         visit.tell_model(f"[Baton] {answer.for_model}")
         visit.tell_user(answer.text)
+        with visit.desk:
+            visit.begin_turn(visit.session())
     else:
         visit.reply.answer = pages.page(pages.as_text(answer, call), call)

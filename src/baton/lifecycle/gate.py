@@ -33,7 +33,7 @@ def check(visit: Visit) -> None:
 
 def _no_go(task: Task, written: Targets) -> str:
     for item in task.current("no_go"):
-        if file := written.under(paths.named_in(item.text)):
+        if file := next((file for file in written.files if paths.forbids(item.text, file)), ""):
             return wording.no_go(item.id, item.text, file)
     return ""
 

@@ -15,6 +15,8 @@ from baton.tracking.desk import Desk
 
 def prompt(visit: Visit) -> None:
     desk, text = visit.desk, without_relay_part(visit.event.text)
+    if _is_batons_command(text):
+        return  # its own hook follows, and may end the turn before the model hears a word
     visit.prepare()
     wish = prompts.wish_to_continue(text)
     with desk:
@@ -38,8 +40,17 @@ def prompt(visit: Visit) -> None:
             safe_points.checkpoint_if_due(visit, session, counts=False)
         if session.cursor.turn != "open" and not _has_unsaved_work(desk, session):
             session.checkpoint_at = desk.now  # time away from the keyboard is not work
-        session.cursor.turn, session.cursor.turn_time = "open", desk.now
-        visit.deliver(session)
+        visit.begin_turn(session)
+
+
+def _is_batons_command(text: str) -> bool:
+    if not text.startswith("/"):
+        return False
+    from baton.verbs import table
+
+    plugin, _, name = text.split()[0][1:].rpartition(":")
+    verb = table.lookup(name)
+    return verb is not None and (plugin == "baton" or (not plugin and name in verb.aliases))
 
 
 def _has_unsaved_work(desk: Desk, session: Session) -> bool:

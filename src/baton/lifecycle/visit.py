@@ -76,6 +76,10 @@ class Visit:
     def tell_user(self, text: str) -> None:
         self.reply.notice = "\n".join(filter(None, (self.reply.notice, text)))
 
+    def begin_turn(self, session: Session) -> None:
+        session.cursor.turn, session.cursor.turn_time = "open", self.desk.now
+        self.deliver(session)
+
     def deliver(self, session: Session) -> None:
         """What has waited for an event that reaches the model, as far as it fits in one reply."""
         if not self.event.listens or self.event.agent:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+_EXCEPT = " except "
+
 
 def named_in(note: str) -> list[str]:
     """From "migrations/**, setup.py (generated)": the paths and globs, without the remark."""
-    for remark in (" — ", " – ", " - ", " (", "（", ": "):
+    for remark in (_EXCEPT, " — ", " – ", " - ", " (", "（", ": "):
         note = note.partition(remark)[0]
     if quoted := note.split("`")[1::2]:
         return [path.removeprefix("./") for path in quoted if path]
@@ -18,6 +20,12 @@ def named_in(note: str) -> list[str]:
         marked = [word for word in words if any(mark in word for mark in "/.*")]
         found += [part, *(marked or words * (len(words) <= 3))] if len(marked) <= 1 else marked
     return [path.removeprefix("./") for path in dict.fromkeys(found) if path]
+
+
+def forbids(note: str, path: str) -> bool:
+    """Whether a `no_go` note, such as "migrations/ except migrations/2.sql", is against changing the path."""
+    is_excepted = any(covers(pattern, path) for pattern in named_in(note.partition(_EXCEPT)[2]))
+    return not is_excepted and any(touches(pattern, path) for pattern in named_in(note))
 
 
 def covers(pattern: str, path: str) -> bool:

@@ -78,7 +78,6 @@ def _claim_shell_writes(desk: Desk, session: Session, digest: Digest, moments: d
 
 def _report_slips(desk: Desk, session: Session, task: Task, changed: list[str]) -> None:
     for item in task.current("no_go") if changed else ():
-        patterns = paths.named_in(item.text)
-        if slipped := [path for path in changed if any(paths.covers(each, path) for each in patterns)]:
+        if slipped := [path for path in changed if paths.forbids(item.text, path)]:
             session.news.append(wording.slipped(slipped, item))
             tasks.log_move(desk, task, session.author, "slipped", paths=slipped[:20], item=item.id)

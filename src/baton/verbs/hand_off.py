@@ -106,6 +106,6 @@ def _answer(desk: Desk, call: Call, task: Task, lines: list[str]) -> Answer:
         lines.append(f"Also uncommitted, but not by this task: {some(picture.others, 8)}.")
     lines += [f"Still failing: {facts.check(picture, run)}." for run in picture.digest.failing()[-3:]]
     where = hosts.get(task.passed_to).title if task.passed_to else "any host"
-    lines.append(f'The user takes it up by saying "continue {task.topic}" in a new session of {where}, in this folder.')
+    lines.append(f'To take it up, open {where} in this folder and say "continue {task.topic}".')
     wants_notes = call.caller == SLASH and task.unnoted
     return Answer("\n".join(lines), for_model=wording.notes_wanted(_as_typed(call)) * wants_notes)

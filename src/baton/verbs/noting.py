@@ -186,7 +186,7 @@ def require_owner(call: Call, noted: Noted, verb: str) -> None:
     if not noted.may_change:
         raise Refusal(
             f"{noted.task.topic} belongs to {noted.task.owner}, so nothing was changed. If the user wants you to act "
-            f"on it, run `baton resume {noted.task.topic}`, send the receipt that it shows, and then `baton {verb}`."
+            f"on it, run `baton resume {noted.task.topic}`, then the `baton accept` that it shows, then `baton {verb}`."
         )
 
 
