@@ -64,7 +64,7 @@ def _fold(digest: Digest, observation: Observation) -> None:
     elif kind == "plan":
         digest.plan, digest.plan_path = text[:4000], detail.get("path", "")
     elif kind == "subagent":
-        _put(digest.subagents, detail["agent"], text[:600], _MOST_OTHERS)
+        _put(digest.subagents, detail["agent"], text[:400], _MOST_OTHERS)
         digest.background.pop(detail["agent"], None)
         _statements(digest, text)
     elif kind == "background" and detail["running"]:

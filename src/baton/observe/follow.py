@@ -33,7 +33,7 @@ def _moment(row: Json) -> float:
 def _redacted(value: Any, clean: str) -> Any:
     """`clean` is text that has been through this before, which spares looking at most strings again."""
     if isinstance(value, str):
-        return value if f'"{value}"' in clean else redact(value)
+        return value if fastjson.dump(value) in clean else redact(value)
     if isinstance(value, dict):
         return {key: _redacted(each, clean) for key, each in value.items()}
     return [_redacted(each, clean) for each in value] if isinstance(value, list) else value

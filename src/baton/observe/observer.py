@@ -140,7 +140,7 @@ class Observer:
     def _opened(self, opened: entries.Opened, time: float) -> None:
         name = checkout.relative(checkout.absolute(opened.path, self.cursor.cwd), self.cursor.root)
         if name not in self.cursor.opened:
-            self.cursor.opened = [*self.cursor.opened[-4 * _REMEMBERED :], name]
+            self.cursor.opened = [*self.cursor.opened[-2 * _REMEMBERED :], name]
 
     def _todos(self, todos: entries.Todos, time: float) -> Iterator[Observation]:
         yield Observation("todos", detail={"open": [_clean(todo, 500) for todo in todos.open]})

@@ -33,9 +33,10 @@ def await_call(transcript: str, call: str, mark: str = "") -> None:
     while call and transcript and time.monotonic() < deadline:
         try:
             with open(transcript, "rb") as stream:
-                stream.seek(max(0, os.fstat(stream.fileno()).st_size - (2 << 20)))
-                if (mark + call).encode() in stream.read().replace(b'": "', b'":"'):
-                    return
+                for tail in (1 << 16, 2 << 20):
+                    stream.seek(max(0, os.fstat(stream.fileno()).st_size - tail))
+                    if (mark + call).encode() in stream.read().replace(b'": "', b'":"'):
+                        return
         except (OSError, ValueError):
             pass  # not made yet
         time.sleep(0.01)

@@ -12,6 +12,7 @@ from baton.hosts.fields import text as string
 from baton.record import Json
 
 _REMEMBERED = 60
+_ENOUGH_TO_TELL_APART = 80  # of a notification, which is queued as a message is
 _NOT_TYPED = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "sourceToolUseID")
 # Their arguments are for the host, not for the agent.
 _HOST_COMMANDS = {
@@ -100,6 +101,7 @@ class Typed:
 
     def queue(self, row: Json, *, busy: bool) -> Iterator[Entry]:
         operation, text = row.get("operation"), "\n".join(fields.texts(row.get("content"))).strip()
+        text = text[:_ENOUGH_TO_TELL_APART] if not _without_hosts_blocks(text) else text
         waiting = [message for message in self.queued if not message["taken"]]
         if operation == "enqueue":
             self.queued.append({"text": text, "told": False, "taken": False})
