@@ -9,7 +9,7 @@ from baton import fastjson, live
 from baton.hosts.base import Event, Host
 from baton.hosts.entries import Compacted, Usage
 
-_POLLS = 12
+_POLLS = 30
 _MOST_BYTES = 1 << 20  # of a transcript's new part; a step that added more is looked at properly
 
 
@@ -33,7 +33,7 @@ def _step_is_due(host: Host, event: Event, session: str) -> bool:
         return True
     start, lines = _read_from(event.transcript, max(steps.offset, pace.offset))
     # A batch can add much at once, and its size is in its first row. That is nearly always written by now.
-    for _ in range(_POLLS if pace.tokens else 0):
+    for _ in range(_POLLS if pace.tokens and os.path.exists(event.transcript) else 0):
         if event.first_call.encode() in lines:
             break
         time.sleep(0.01)
