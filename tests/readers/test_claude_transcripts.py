@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from baton import hosts
-from baton.cli.commands.brief import command
+from baton.cli.main import baton
 from baton.observe.follow import follow
 from baton.observe.observation import Cursor
 
@@ -40,7 +40,8 @@ def read(tmp_path):
     def read(*rows, separator="\n"):
         file = tmp_path / "session.jsonl"
         file.write_text(separator.join(map(json.dumps, rows)) + "\n")
-        return json.loads(CliRunner().invoke(command, ["--transcript", file, "--json"], catch_exceptions=False).output)
+        words = ["brief", "--transcript", str(file), "--json"]
+        return json.loads(CliRunner().invoke(baton, words, catch_exceptions=False).output)
 
     return read
 
