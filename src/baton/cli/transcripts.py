@@ -8,7 +8,7 @@ from pathlib import Path
 from baton import fastjson, hosts
 from baton.errors import BatonError
 from baton.hosts.base import Host
-from baton.observe.follow import MOST_LINE_BYTES, follow
+from baton.observe.follow import MOST_LINE_BYTES, follow, whole_document
 from baton.observe.observation import Cursor, Observation
 from baton.observe.observer import Observer
 
@@ -24,8 +24,8 @@ def host_of(path: Path) -> Host | None:
     with path.open("rb") as stream:
         for number in range(_LINES_TO_TELL):
             line = stream.readline(MOST_LINE_BYTES)
-            if number == 0 and line.strip(b"\xef\xbb\xbf \r\n") == b"{":
-                line += stream.read(4 * MOST_LINE_BYTES)
+            if number == 0:
+                line = whole_document(line, stream) or line
             for row in fastjson.objects(line):
                 if host := next((host for host in known if host.recognises(row)), None):
                     return host

@@ -11,6 +11,7 @@ from baton.errors import Refusal, WrongCall
 from baton.hosts.base import Host
 from baton.lifecycle import gate
 from baton.lifecycle.visit import Visit
+from baton.observe.shell import baton_call
 from baton.text import one_line
 from baton.tracking import catchup, recovery
 from baton.verbs import arguments, pages, table
@@ -21,11 +22,8 @@ _HELP = ("help", "--help", "-h")
 
 
 def pre_tool(visit: Visit) -> None:
-    event, found = visit.event, None
-    if "baton" in event.command:
-        from baton.observe.shell import baton_call
-
-        found = baton_call(event.command)
+    event = visit.event
+    found = baton_call(event.command)
     name = "".join(found.args[:1]) if found else ""
     if found is None or name in table.COMMAND_LINE_ONLY:
         gate.check(visit)

@@ -39,6 +39,13 @@ def _redacted(value: Any, clean: str) -> Any:
     return [_redacted(each, clean) for each in value] if isinstance(value, list) else value
 
 
+def whole_document(first_line: bytes, stream: BufferedReader) -> bytes:
+    """The file's text if it is one document over many lines, which its host rewrites whole. Otherwise empty."""
+    if first_line.strip(b"\xef\xbb\xbf \r\n") != b"{":
+        return b""
+    return first_line + stream.read(_MOST_DOCUMENT_BYTES)
+
+
 def _documents(stream: BufferedReader, cursor: Cursor, reader: Reader, stop: int) -> Iterator[Json]:
     stream.seek(cursor.offset)
     while cursor.offset < stop and (line := stream.readline(MOST_LINE_BYTES)):
@@ -46,9 +53,8 @@ def _documents(stream: BufferedReader, cursor: Cursor, reader: Reader, stop: int
             while line and not line.endswith(b"\n"):
                 line = stream.readline(1 << 20)
             cursor.offset = stream.tell()
-        elif cursor.offset == 0 and line.strip(b"\xef\xbb\xbf \r\n") == b"{":
-            # One document over many lines, which its host rewrites whole.
-            if found := fastjson.objects(line + stream.read(_MOST_DOCUMENT_BYTES)):
+        elif cursor.offset == 0 and (document := whole_document(line, stream)):
+            if found := fastjson.objects(document):
                 cursor.offset = stream.tell()
             yield from found
             return
