@@ -1,17 +1,12 @@
-import json
-import os
 import shutil
 
 import pytest
 
 from baton.hosts.codex import HOST
 from baton.hosts.program import Outcome
+from tests.readers.helpers import enter, stream
 
 program = HOST.program()
-
-
-def stream(*events):
-    return "".join(json.dumps(event) + "\n" for event in events)
 
 
 def test_permissions_are_widened_only_when_asked():
@@ -31,11 +26,7 @@ def test_a_failed_run_tells_a_limit_from_an_error(message, how):
 
 
 def test_installing_grants_no_trust_and_uninstalling_restores_the_settings(world, bundle, monkeypatch):
-    for name in set(os.environ) - set(world.env) - {"PYTEST_CURRENT_TEST"}:
-        monkeypatch.delenv(name)
-    for name, value in world.env.items():
-        monkeypatch.setenv(name, value)
-    monkeypatch.chdir(world.project)
+    enter(world, monkeypatch)
     copy = shutil.copytree(bundle, world.root / "bundle", symlinks=True)
     config = world.codex.folder / "config.toml"
     before = config.read_text()

@@ -24,6 +24,7 @@ from baton.hosts.entries import (
     Usage,
     Words,
 )
+from tests.readers.helpers import places
 
 SAMPLES = Path(__file__).parent / "samples" / "codex"
 PATCH = "*** Begin Patch\n*** Update File: a.py\n*** Move to: b.py\n@@\n-x\n+y\n*** End Patch\n"
@@ -393,12 +394,6 @@ def test_memory_stops_growing():
         return len(json.dumps(reader.memory))
 
     assert size(800) < size(200) * 1.05
-
-
-def places(value):
-    """Every (container, key) inside a JSON value."""
-    keys = value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
-    return [place for key in keys for place in [(value, key), *places(value[key])]]
 
 
 @given(st.data())

@@ -25,6 +25,7 @@ from baton.hosts.entries import (
     Words,
 )
 from baton.hosts.gemini import HOST
+from tests.readers.helpers import places
 
 SAMPLE = Path(__file__).parent / "samples" / "gemini" / "compressed.jsonl"
 SNAPSHOT = "<state_snapshot>so far</state_snapshot>"
@@ -257,12 +258,6 @@ def test_memory_stops_growing():
         return len(json.dumps(reader.memory))
 
     assert size(800) < size(200) * 1.05
-
-
-def places(value):
-    """Every (container, key) inside a JSON value."""
-    keys = value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
-    return [place for key in keys for place in [(value, key), *places(value[key])]]
 
 
 @given(st.data())

@@ -1,5 +1,3 @@
-import json
-import os
 import shutil
 import tomllib
 
@@ -7,12 +5,9 @@ import pytest
 
 from baton.hosts.gemini import HOST, extension
 from baton.hosts.program import Outcome
+from tests.readers.helpers import enter, stream
 
 program = HOST.program()
-
-
-def stream(*events):
-    return "".join(json.dumps(event) + "\n" for event in events)
 
 
 def said(content):
@@ -45,11 +40,7 @@ def test_a_failed_run_tells_a_limit_from_an_error(message, how):
 
 
 def test_installing_again_updates_and_uninstalling_leaves_the_settings(world, bundle, monkeypatch):
-    for name in set(os.environ) - set(world.env) - {"PYTEST_CURRENT_TEST"}:
-        monkeypatch.delenv(name)
-    for name, value in world.env.items():
-        monkeypatch.setenv(name, value)
-    monkeypatch.chdir(world.project)
+    enter(world, monkeypatch)
     copy = shutil.copytree(bundle, world.root / "bundle", symlinks=True)
     settings = [world.gemini.folder / name for name in ("settings.json", "trustedFolders.json")]
     before = [file.read_text() for file in settings]
